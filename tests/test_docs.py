@@ -88,11 +88,11 @@ def declared_limits():
 
 
 def stated_limits():
-    """Each figure in the table, with the words that it stands for. Semicolons part the entries of a row."""
-    for row in re.findall(r"(?m)^\|.*\|(.*)\|(.*)\|$", (ROOT / "docs" / "limits.md").read_text("utf-8")):
-        for what, figures in zip(*(cell.split(";") for cell in row), strict=True):
-            for figure in re.findall(r"10\^\d+|\d+(?:,\d{3})*(?: MB)?", figures):
-                yield what, figure
+    """Each figure in the tables, with the words of the cell before it."""
+    page = (ROOT / "docs" / "limits.md").read_text("utf-8")
+    for what, figures in re.findall(r"(?m)\|([^|\n]*)\|([^|\n]*)\|$", page):
+        for figure in re.findall(r"10\^\d+|\d+(?:,\d{3})*(?: MB)?", figures):
+            yield what, figure
 
 
 def nouns(text):

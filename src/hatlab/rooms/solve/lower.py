@@ -1,6 +1,6 @@
 """A mean that no safe protocol beats, whatever its memory, names or dice. It is a fooling-set argument.
 
-docs/best-protocol.md has the proof. In short, fix the prisoner x who is the last to come. A night is
+docs/bulb-methods.md has the proof. In short, fix the prisoner x who is the last to come. A night is
 *reserved* if its light is the same in all runs that have so far missed x and somebody else. A newcomer can
 declare only after a reserved night, but such a night carries no other news. Each choice of reserved nights
 thus forces delays, and dynamic programming finds the choice with the least mean delay.
