@@ -1,13 +1,20 @@
-"""Islands as they were given, with no number rounded, and the same islands in whole numbers."""
+"""A chart: the islands as they were given, with no number rounded.
+
+`chart_of` makes one from Python's values: tuples, mappings, an array or a data frame. `whole_discs` gives the
+same islands in whole numbers, for exact geometry.
+"""
 
 import math
 import numbers
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
+from hatlab.islands.columns import columns_in_order, columns_of
+from hatlab.islands.results import Island
 from hatlab.runtime.errors import InputError, brief
 from hatlab.runtime.limits import Limit
 
@@ -20,7 +27,7 @@ Disc = tuple[int, int, int]
 """The x, y and radius of an island, in a unit so small that all three are whole."""
 
 
-class Site(NamedTuple):
+class GivenIsland(NamedTuple):
     """One island. `place` tells where it was given, such as `row 3`; `name` may be empty."""
 
     place: str
@@ -32,7 +39,7 @@ class Site(NamedTuple):
 
 @dataclass(frozen=True)
 class Chart:
-    sites: Sequence[Site]
+    sites: Sequence[GivenIsland]
     notes: tuple[str, ...] = ()
     seed: int | None = None
 
@@ -71,7 +78,7 @@ def _too_large(what: str) -> InputError:
     return InputError(f"{what} must be smaller than 1e{_MAGNITUDE}. Use a larger unit")
 
 
-def whole_discs(sites: Sequence[Site]) -> tuple[list[Disc], int]:
+def whole_discs(sites: Sequence[GivenIsland]) -> tuple[list[Disc], int]:
     """The islands exactly, and how many of the discs' units make one of the user's."""
     ratios = [value.as_integer_ratio() for site in sites for value in (site.x, site.y, site.radius)]
     bottoms = {bottom for _, bottom in ratios}
@@ -83,3 +90,67 @@ def whole_discs(sites: Sequence[Site]) -> tuple[list[Disc], int]:
     factors = {bottom: scale // bottom for bottom in bottoms}
     whole = [top * factors[bottom] for top, bottom in ratios]
     return list(zip(whole[0::3], whole[1::3], whole[2::3], strict=True)), scale
+
+
+def chart_of(islands: Any, radius: Number | None) -> Chart:
+    """`radius`, if given, takes the place of the islands' own."""
+    given = list(islice(_each(islands), ISLANDS.most + 1))
+    if len(given) > ISLANDS.most:
+        raise ISLANDS.passed()
+    sites = []
+    for index, island in enumerate(given):
+        place = f"islands[{index}]"
+        try:
+            fields = _fields(island, radius is not None)
+            x, y = coordinate("x", fields["x"]), coordinate("y", fields["y"])
+            size = radius or length("the radius", fields.get("radius", 1))
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+        name = fields.get("name")
+        sites.append(GivenIsland(place, "" if name is None else str(name), x, y, size))
+    return Chart(sites)
+
+
+def _each(islands: Any) -> Iterable[Any]:
+    if isinstance(islands, Mapping):  # from each name to its island
+        return (
+            {"name": name, **island} if isinstance(island, Mapping) else (str(name), *_items(island))
+            for name, island in islands.items()
+        )
+    if hasattr(islands, "columns") and hasattr(islands, "itertuples"):
+        return (dict(zip(islands.columns, row, strict=True)) for row in islands.itertuples(index=False))
+    try:
+        return iter(islands)  # type: ignore[no-any-return]
+    except TypeError:
+        raise InputError(f"the islands must be a file's path or a list, not {brief(islands)}") from None
+
+
+def _fields(island: Any, radius_given: bool) -> dict[str, Any]:
+    if isinstance(island, Island):
+        return {"name": island.name, "x": island.x, "y": island.y, "radius": island.radius}
+    if isinstance(island, Mapping):
+        keys, values = tuple(map(str, island)), list(island.values())
+    else:  # a named tuple and a row of a structured array go by their names too
+        keys = (
+            getattr(island, "_fields", None) or getattr(getattr(island, "dtype", None), "names", None) or ()
+        )
+        values = _items(island)
+    if keys:
+        columns = columns_of(keys, radius_given)
+    elif not (columns := columns_in_order(range(len(values)), lambda at: isinstance(values[at], str))):
+        raise _not_an_island(island)
+    return {meaning: values[index] for meaning, index in columns.items()}
+
+
+def _items(island: Any) -> list[Any]:
+    if isinstance(island, str | bytes | Set):
+        raise _not_an_island(island)
+    try:
+        return list(islice(island, 100))
+    except TypeError:
+        raise _not_an_island(island) from None
+
+
+def _not_an_island(value: object) -> InputError:
+    forms = "(x, y), (x, y, radius), either with a name first or last, or a mapping with those keys"
+    return InputError(f"an island is {forms}, not {brief(value)}")

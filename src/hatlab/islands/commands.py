@@ -7,9 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from hatlab.islands.arcs import private_coast
-from hatlab.islands.chart import ISLANDS, Chart, Number, Site, length
-from hatlab.islands.objects import chart_of
+from hatlab.islands.chart import ISLANDS, Chart, GivenIsland, Number, chart_of, length
+from hatlab.islands.hull import private_coast
 from hatlab.islands.reader import FILE_BYTES, read_chart
 from hatlab.islands.results import Coast
 from hatlab.runtime.errors import HatlabError, InputError, whole_number
@@ -61,7 +60,7 @@ def scatter(count: int, radius: Number, seed: int) -> Chart:
         centres = np.delete(centres, clashes[:, 1], axis=0)
     step = Fraction(radius) / _GRID
     sites = [
-        Site(f"island {index}", "", x * step, y * step, radius)
+        GivenIsland(f"island {index}", "", x * step, y * step, radius)
         for index, (x, y) in enumerate(centres.astype(int).tolist(), 1)
     ]
     return Chart(sites, seed=seed)

@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from decimal import Context, Decimal
 
-from hatlab.islands.chart import Disc, Number, Site
+from hatlab.islands.chart import Disc, GivenIsland, Number
 from hatlab.runtime.errors import InputError, brief
 
 _BY_HAND = Context(prec=11)  # a number with more digits than this has probably been rounded by a computer
@@ -20,7 +20,7 @@ class OverlapError(InputError):
     """Two islands share land."""
 
 
-def refuse_overlap(sites: Sequence[Site], discs: Sequence[Disc], scale: int) -> None:
+def refuse_overlap(sites: Sequence[GivenIsland], discs: Sequence[Disc], scale: int) -> None:
     pair = find_overlap([_core(site, disc) for site, disc in zip(sites, discs, strict=True)])
     if pair is None:
         return
@@ -36,11 +36,11 @@ def refuse_overlap(sites: Sequence[Site], discs: Sequence[Disc], scale: int) -> 
     )
 
 
-def _called(site: Site) -> str:
+def _called(site: GivenIsland) -> str:
     return f"{site.place} ({brief(site.name)})" if site.name else site.place
 
 
-def _core(site: Site, disc: Disc) -> Disc:
+def _core(site: GivenIsland, disc: Disc) -> Disc:
     """The part of an island that is land even if its numbers were rounded to a spreadsheet's 15 digits."""
     x, y, radius = disc[0] * _FINER, disc[1] * _FINER, disc[2] * _FINER
     if _rounded(site.x) or _rounded(site.y) or _rounded(site.radius):
