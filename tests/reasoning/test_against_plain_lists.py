@@ -14,7 +14,7 @@ from hatlab.core.strategy import Strategy
 from hatlab.hats.rules import referee
 from hatlab.hats.rules.deals import all_deals
 from hatlab.hats.rules.view import raised_hands
-from hatlab.reasoning.deduction import deduction
+from hatlab.reasoning.deduction import deduction, follow
 from hatlab.reasoning.stages import reason_about
 from hatlab.reasoning.survey import survey
 from hatlab.symbolic.values import cases_of
@@ -48,7 +48,7 @@ def dealt_games(draw):
 @given(dealt_games())
 def test_one_deal(dealt):
     game, hats = dealt
-    result = reason_about(game, partial(deduction, name="game", hats=hats))
+    result = reason_about(game, lambda deals: deduction(follow(deals, hats), "game"))
     assert result.knows == rounds_of_knowing(game, hats, game.rounds)
     at_last = tuple(now or later for now, later in zip(result.knows, result.later, strict=True))
     assert at_last == rounds_of_knowing(game, hats, ENOUGH_ROUNDS)
@@ -110,7 +110,7 @@ def test_the_strategy_plays_alike_under_the_referee_and_on_diagrams(dealt):
 @given(dealt_games())
 def test_every_explanation_is_true(dealt):
     game, hats = dealt
-    result = reason_about(game, partial(deduction, name="game", hats=hats, depth=math.inf))
+    result = reason_about(game, lambda deals: deduction(follow(deals, hats), "game", math.inf))
     possible = {deal for deal, _ in all_deals(game)}
 
     def public(deal):

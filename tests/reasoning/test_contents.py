@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from hatlab import Agent, Dialogue, InputError
-from hatlab.reasoning.elimination import eliminate
+from hatlab.reasoning.announcements import eliminate
 
 
 class Card:

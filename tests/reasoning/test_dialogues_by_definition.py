@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hatlab import Agent, Dialogue
-from hatlab.reasoning.elimination import eliminate
+from hatlab.reasoning.announcements import eliminate
 
 CIRCLES = [{0}, {1}, {0, 1, 2}]  # the third agent pools the other two
 

@@ -10,10 +10,9 @@ from support.logicians import rounds_of_knowing
 
 from hatlab import Game, InputError
 from hatlab.hats.rules.deals import all_deals
-from hatlab.reasoning import transcript
-from hatlab.reasoning.deduction import deduction
+from hatlab.reasoning.deduction import deduction, follow
 from hatlab.reasoning.headcounts import CountedStage
-from hatlab.reasoning.stages import Sight, reason_about
+from hatlab.reasoning.stages import reason_about
 
 
 @st.composite
@@ -42,11 +41,14 @@ def dealt_games(draw):
 @given(dealt_games())
 def test_headcounts_agree_with_diagrams_and_plain_lists(dealt):
     game, hats = dealt
-    work = partial(deduction, name="game", hats=hats, depth=math.inf)
+
+    def work(deals):
+        return deduction(follow(deals, hats), "game", math.inf)
+
     found = reason_about(game, work)
     assert found.knows == rounds_of_knowing(game, hats, game.rounds)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(transcript, "counted_opening", lambda sight, hands: None)
+        patch.setattr("hatlab.reasoning.deduction.counted_opening", lambda sight, hands: None)
         assert found == reason_about(game, work)
 
 
@@ -63,11 +65,13 @@ def test_headcounts_agree_with_diagrams_and_plain_lists(dealt):
 )
 def test_only_players_who_are_all_alike_are_counted(keys, counted):
     game = Game(players=4, turns="rounds", **keys)
-    stages = reason_about(game, lambda deals: transcript.follow(Sight(deals), (1, 1, 1, 0)).stages)
+    stages = reason_about(game, lambda deals: follow(deals, (1, 1, 1, 0)).stages)
     assert isinstance(stages[0], CountedStage) == counted
 
 
 @pytest.mark.parametrize("keys", [{"hands": 0}, {"weight": lambda hats: 1}])
 def test_a_lone_player(keys):
-    found = reason_about(Game(players=1, colors=1, **keys), partial(deduction, name="game", hats=(0,)))
+    found = reason_about(
+        Game(players=1, colors=1, **keys), lambda deals: deduction(follow(deals, (0,)), "game")
+    )
     assert (found.knows, found.events[-1].left) == ((1,), 1)

@@ -14,8 +14,8 @@ from hatlab.games.scoring.sampling import estimates
 from hatlab.hats.scoring.exact import score
 from hatlab.hats.scoring.sampling import play_once
 from hatlab.hats.team import HatGame
+from hatlab.reasoning.announcements import eliminate
 from hatlab.reasoning.dialogue import Agent, Dialogue
-from hatlab.reasoning.elimination import eliminate
 from hatlab.runtime.state import check_watched, is_pure, watched
 from hatlab.stories import exact
 

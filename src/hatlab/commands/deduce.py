@@ -8,7 +8,7 @@ from hatlab.commands.dispatch import ask
 from hatlab.commands.tables.declaring import tabulated
 
 if TYPE_CHECKING:
-    from hatlab.reasoning.results import Deduction, DialogueAnswer, Survey
+    from hatlab.reasoning.results import DealSurvey, Deduction, DialogueAnswer
 
 
 @command("deduce", draws=True)
@@ -25,7 +25,7 @@ def deduce(
     player: Annotated[int | None, Option("Explain only this player.", "P")] = None,
     round: Annotated[int | None, Option("Explain only this round.", "R")] = None,
     time_limit: o.TimeLimit = None,
-) -> "Deduction | Survey | DialogueAnswer":
+) -> "Deduction | DealSurvey | DialogueAnswer":
     """Who can work out what, when, and why?
 
     Perfect logicians play one deal of a hat game or, without `hats`, all of them; or a dialogue is followed

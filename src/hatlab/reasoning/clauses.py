@@ -3,10 +3,11 @@
 import dataclasses
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from itertools import islice
 
+from hatlab.core.results import HIDDEN
 from hatlab.hats.rules.game import Deal
 from hatlab.runtime.errors import brief
 
@@ -16,21 +17,21 @@ _DEEPEST = 3
 
 
 @dataclass(frozen=True)
-class Value:
+class ValuePiece:
     """A world, or what someone sees of one. `text` is as Python writes it, and `parts` as people do."""
 
-    text: str
+    text: str = field(metadata=HIDDEN)
     parts: tuple[str, ...]
     is_world: bool
 
     @classmethod
-    def of(cls, value: object, is_world: bool = False) -> "Value":
+    def of(cls, value: object, is_world: bool = False) -> "ValuePiece":
         return cls(value_text(value), parts_of(value), is_world)
 
 
 @dataclass(frozen=True)
-class Hats:
-    text: str
+class DealPiece:
+    text: str = field(metadata=HIDDEN)
     hats: Deal
 
 
@@ -47,15 +48,15 @@ class Numbered:
 
 @dataclass(frozen=True)
 class Mind:
-    """The worlds that an agent holds possible, or some of them. It is only ever drawn."""
+    """The worlds that an agent holds possible, as their parts, with `more` left out. It is only drawn."""
 
     agent: str
-    worlds: tuple[Value, ...]
+    worlds: tuple[tuple[str, ...], ...]
     more: int
     text = ""
 
 
-Piece = str | Value | Hats | Numbered | Mind
+Piece = str | ValuePiece | DealPiece | Numbered | Mind
 Clause = tuple[Piece, ...]
 
 
@@ -92,7 +93,7 @@ def fields_of(value: object) -> Mapping[object, object]:
     if isinstance(value, tuple):
         return dict(zip(getattr(value, "_fields", ()), value, strict=False))
     if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        return {each.name: getattr(value, each.name) for each in dataclasses.fields(value)}
     has_no_words = type(value).__repr__ is object.__repr__ and type(value).__str__ is object.__str__
     return getattr(value, "__dict__", {}) if has_no_words else {}
 

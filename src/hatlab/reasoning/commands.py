@@ -6,9 +6,9 @@ from functools import partial
 
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.hats.rules.deals import read_deal
+from hatlab.reasoning.announcements import eliminate
 from hatlab.reasoning.dialogue import Dialogue
-from hatlab.reasoning.elimination import eliminate
-from hatlab.reasoning.results import Deduction, DialogueAnswer, Survey
+from hatlab.reasoning.results import DealSurvey, Deduction, DialogueAnswer
 from hatlab.runtime.errors import InputError, brief, whole_number
 
 
@@ -21,9 +21,9 @@ def deduce_hats(
     depth: int | None = None,
     player: int | None = None,
     round: int | None = None,
-) -> Deduction | Survey:
+) -> Deduction | DealSurvey:
     # A dialogue need not wait for the decision diagrams.
-    from hatlab.reasoning.deduction import deduction
+    from hatlab.reasoning.deduction import deduction, follow
     from hatlab.reasoning.stages import reason_about
     from hatlab.reasoning.survey import survey
 
@@ -35,15 +35,13 @@ def deduce_hats(
         if given or why:
             raise InputError(f"--{given[0] if given else 'why'} explains one deal: name it with --hats")
         return reason_about(game, partial(survey, name=puzzle.name), twins=True)
-    work = partial(
-        deduction,
-        name=puzzle.name,
-        hats=read_deal(game, hats),
-        depth=whole_number("depth", depth, 1) if depth is not None else math.inf if why else 1,
-        player=None if player is None else whole_number("player", player, 0, game.players - 1),
-        round=None if round is None else whole_number("round", round, 1, game.rounds),
+    deal = read_deal(game, hats)
+    levels = whole_number("depth", depth, 1) if depth is not None else math.inf if why else 1
+    player = None if player is None else whole_number("player", player, 0, game.players - 1)
+    round = None if round is None else whole_number("round", round, 1, game.rounds)
+    return reason_about(
+        game, lambda deals: deduction(follow(deals, deal), puzzle.name, levels, player, round)
     )
-    return reason_about(game, work)
 
 
 def deduce_dialogue(puzzle: Puzzle, settings: Settings, *, why: bool = False) -> DialogueAnswer:

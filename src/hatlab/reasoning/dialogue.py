@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, ValuesView
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from types import TracebackType
 from typing import Any
 
-from hatlab.reasoning.knowing import Common, HeldBefore, Knows, KnowsValue
-from hatlab.reasoning.origins import Origin, entry_lines, here, users_frame
-from hatlab.reasoning.state import KnowledgeState, Revelation
-from hatlab.reasoning.statements import Statement, check_takes_world, statement, topic
-from hatlab.reasoning.worlds import Fact, Observer
+from hatlab.reasoning.formulas import (
+    Common,
+    HeldBefore,
+    Knows,
+    KnowsValue,
+    Statement,
+    check_takes_world,
+    statement,
+    topic,
+)
+from hatlab.reasoning.kripke import Fact, KnowledgeState, Observer, Revelation
+from hatlab.reasoning.source_lines import Origin, entry_lines, here, users_frame
 from hatlab.render.words import listing
 from hatlab.runtime.errors import InputError, brief, whole_number
 from hatlab.runtime.limits import Limit
@@ -34,9 +41,6 @@ class Remark:
     def content(self) -> Statement:
         """What the listeners learn."""
         return Knows(self.speaker, self.said) if self.speaker else self.said
-
-    def saying(self, said: Statement) -> Remark:
-        return replace(self, said=said)
 
 
 @dataclass(frozen=True, eq=False, init=False)

@@ -93,7 +93,7 @@ class _DealLister:
 
 @dataclass(frozen=True, eq=False)
 class CountedStage:
-    """As `Stage`. A deal is possible if it has one of the `counts`, and fits the colours `named`.
+    """As `DiagramStage`. A deal is possible if it has one of the `counts`, and fits the colours `named`.
 
     Nobody can know their colour unless the headcount is among the `exposed`.
     """

@@ -1,14 +1,13 @@
 """Generate and test: rewordings of a dialogue with no answer or many. A hint is given only if it works."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import and_
 
 from hatlab.reasoning.dialogue import Dialogue, Remark
-from hatlab.reasoning.knowing import HeldBefore, Knows, KnowsValue
-from hatlab.reasoning.state import KnowledgeState, Revelation
-from hatlab.reasoning.statements import Joined, Not, Statement
+from hatlab.reasoning.formulas import HeldBefore, Joined, Knows, KnowsValue, Not, Statement
+from hatlab.reasoning.kripke import KnowledgeState, Revelation
 from hatlab.runtime.errors import HatlabError, brief
 
 _WORLDS_TRIED = 1_000_000
@@ -35,7 +34,7 @@ def hints(dialogue: Dialogue, states: Sequence[KnowledgeState], now: int) -> tup
         try:
             for number, line in enumerate(dialogue.statements[first - 1 :], first):
                 parts: Sequence[Statement | Revelation] = (
-                    [line.saying(part).content for part in rewording.lines.get(number, [line.said])]
+                    [replace(line, said=part).content for part in rewording.lines.get(number, [line.said])]
                     if isinstance(line, Remark)
                     else [line]
                 )

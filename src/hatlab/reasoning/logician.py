@@ -11,8 +11,8 @@ from hatlab.hats.rules.game import COUNTS, ODDS, SEATS, TURNS, Game, Move
 from hatlab.hats.rules.view import View
 from hatlab.hats.symbolic.deals import Deals
 from hatlab.hats.symbolic.view import silent
-from hatlab.reasoning.pairs import speakers
-from hatlab.reasoning.stages import Sight, Stage, reason_about, within_limits
+from hatlab.reasoning.stages import DiagramStage, Sight, reason_about, within_limits
+from hatlab.reasoning.survey import speakers
 from hatlab.runtime.errors import Declined
 from hatlab.symbolic.python.flow import Fails
 from hatlab.symbolic.space import Condition
@@ -79,9 +79,9 @@ class _StageCache:
 
     def __init__(self, deals: Deals) -> None:
         self.sight = Sight(deals)
-        self._stages: dict[object, Stage] = {}
+        self._stages: dict[object, DiagramStage] = {}
 
-    def stage_of(self, me: View) -> Stage:
+    def stage_of(self, me: View) -> DiagramStage:
         stages = self._stages
         if len(stages) > _MOST_STAGES:
             stages.clear()

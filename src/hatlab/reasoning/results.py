@@ -8,6 +8,8 @@ from hatlab.core.results import EXACT, HIDDEN, Result
 from hatlab.hats.rules.game import Deal
 from hatlab.reasoning.clauses import Clause
 
+MOST_EXPLANATIONS = 1000
+
 
 @dataclass(frozen=True)
 class Announcement:
@@ -126,7 +128,7 @@ class DealRow:
 
 
 @dataclass(frozen=True)
-class Survey(Result):
+class DealSurvey(Result):
     """What perfect logicians do over all deals. `settled` says that further rounds would add nothing."""
 
     kind: ClassVar[Literal["deduction-survey"]] = "deduction-survey"
@@ -145,7 +147,7 @@ class Survey(Result):
 
 
 @dataclass(frozen=True)
-class Line:
+class LineOutcome:
     """One statement of a dialogue, with the number of worlds that it removed.
 
     A line that reveals has the number of `values` that it may show, and the agents it is `to`, if not all.
@@ -159,7 +161,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Claim:
+class ClaimOutcome:
     """In how many of the worlds left a claim fails. `why` is about `world`: one of those, if there is one."""
 
     name: str
@@ -189,7 +191,7 @@ class DialogueAnswer(Result):
     survivors: tuple[int, ...]
     answers: tuple[Any, ...]
     impossible: int | None
-    statements: tuple[Line, ...]
+    statements: tuple[LineOutcome, ...]
     worlds: tuple[WorldOutcome, ...] | None
     """Every world, if they are few."""
     explained: tuple[WorldOutcome, ...]
@@ -202,6 +204,6 @@ class DialogueAnswer(Result):
     """With `asked`, a world that gives each answer."""
     claims: dict[str, bool | None] = field(default_factory=dict, hash=False)
     """Whether each holds in every world left. With no world left, none is judged."""
-    evidence: tuple[Claim, ...] = ()
+    evidence: tuple[ClaimOutcome, ...] = ()
     imagined: int = 0
     """The worlds that were thought of but not tested."""

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from hatlab.hats.rules.deals import deal_text
 from hatlab.hats.rules.game import Deal, Game
-from hatlab.reasoning.clauses import Clause, Hats
+from hatlab.reasoning.clauses import Clause, DealPiece
+from hatlab.render.words import listing
 
 _MOST_NAMED = 6
 
@@ -29,12 +30,13 @@ def if_mine_were(game: Game, colors: Sequence[int], heard: bool = False) -> str:
     names = [game.color_names[color] for color in colors[:_MOST_NAMED]]
     if more := len(colors) - len(names):
         names.append(f"any of {more} more")
-    either = " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-    return f"{'Given the colours that I have heard, if' if heard else 'If'} mine were {either}"
+    return f"{'Given the colours that I have heard, if' if heard else 'If'} mine were {listing(names, 'or')}"
 
 
 def and_the_deal(game: Game, hats: Deal, alone: bool) -> Clause:
-    return f" and the deal were {'' if alone else 'one like '}", Hats(deal_text(game.color_names, hats), hats)
+    return f" and the deal were {'' if alone else 'one like '}", DealPiece(
+        deal_text(game.color_names, hats), hats
+    )
 
 
 def broken_rule(game: Game, hats: Deal, player: int, color: int) -> str:

@@ -78,10 +78,10 @@ class Sight:
     def hand(self, player: int, raised: bool) -> Condition:
         return self.deals.hands[player] if raised else ~self.deals.hands[player]
 
-    def opening(self, hands: Sequence[bool]) -> Stage:
+    def opening(self, hands: Sequence[bool]) -> DiagramStage:
         """The stage after these hands have gone up, and before anyone is asked."""
         shown = self.space.all_of(self.hand(player, raised) for player, raised in enumerate(hands))
-        return Stage(self, self.deals.possible & shown)
+        return DiagramStage(self, self.deals.possible & shown)
 
     def _bits_hidden_from(self, player: int) -> Condition:
         """Those of the other players' hats."""
@@ -90,7 +90,7 @@ class Sight:
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class DiagramStage:
     """The moment before a step. `possible` holds the deals that fit all that has happened in public."""
 
     sight: Sight
@@ -124,7 +124,7 @@ class Stage:
         """Those of some possible deals in which a player who is asked now stays silent."""
         return some & self.unsure[player]
 
-    def on(self, hats: Deal) -> tuple[Said, Stage]:
+    def on(self, hats: Deal) -> tuple[Said, DiagramStage]:
         """What is said now on one deal, and the stage that follows."""
         dealt = self.sight.only(hats)
         said = {p: hats[p] for p in self.asked if not self.silent(p, dealt).satisfiable()}
@@ -135,11 +135,13 @@ class Stage:
         unsure = self.unsure[player]
         return unsure if color is None else ~unsure & self.sight.wears(player, color)
 
-    def after(self, said: Said) -> Stage:
+    def after(self, said: Said) -> DiagramStage:
         possible = self.possible
         for player in self.unsure:
             possible &= self.doing(player, said.get(player))
-        return Stage(self.sight, possible, self.step + 1, {**self.named, **said} if said else self.named)
+        return DiagramStage(
+            self.sight, possible, self.step + 1, {**self.named, **said} if said else self.named
+        )
 
 
 MOST_LISTED = 256

@@ -11,12 +11,12 @@ from hatlab.hats.page import handout
 from hatlab.hats.page.choice import drawable
 from hatlab.hats.page.game import GameInfo
 from hatlab.hats.rules.game import Deal, Game
+from hatlab.hats.symbolic.deals import Deals
 from hatlab.reasoning.commands import deduce_dialogue
-from hatlab.reasoning.deduction import deduction, every_why
+from hatlab.reasoning.deduction import Whys, deduction, every_why, follow
 from hatlab.reasoning.logician import logician
-from hatlab.reasoning.page.deals import ShownDeduction, asked_in
-from hatlab.reasoning.page.dialogues import ShownDialogue
-from hatlab.reasoning.page.why import ShownExplanation, explained
+from hatlab.reasoning.page.routes import ShownDeduction, ShownDialogue, ShownExplanation, asked_in, explained
+from hatlab.reasoning.results import Deduction
 from hatlab.reasoning.stages import reason_about
 from hatlab.runtime.errors import InputError
 
@@ -52,6 +52,10 @@ def of_hats(puzzle: Puzzle, strategies: Sequence[object], settings: Settings, se
 
 
 def _explained_deal(name: str, game: Game, hats: Deal) -> ExplainedDeal:
-    found, whys = reason_about(game, lambda deals: (deduction(deals, name, hats), every_why(deals, hats)))
+    def work(deals: Deals) -> tuple[Whys, Deduction]:
+        transcript = follow(deals, hats)
+        return every_why(transcript), deduction(transcript, name)
+
+    whys, found = reason_about(game, work)
     shown = {f"{round} {player}": explained(game, why) for (round, player), why in whys.items()}
     return ExplainedDeal(ShownDeduction.of(game, found), shown)

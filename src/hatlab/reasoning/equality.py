@@ -22,7 +22,7 @@ _SCALARS = frozenset({int, str, bool, type(None)})
 _NAN = "nan", Number
 
 
-class Contents:
+class ContentKeys:
     """The keys of one dialogue's values. Instances of the classes in `unique` equal only themselves."""
 
     def __init__(self, *unique: type) -> None:

@@ -9,13 +9,11 @@ from itertools import pairwise
 
 from hatlab.reasoning.clauses import written
 from hatlab.reasoning.dialogue import Dialogue, Remark
+from hatlab.reasoning.formulas import Statement, sentences, topic
 from hatlab.reasoning.hints import hints
-from hatlab.reasoning.origins import PlacedError, placed
-from hatlab.reasoning.results import Claim, DialogueAnswer, Line, WorldOutcome
-from hatlab.reasoning.state import KnowledgeState, Revelation
-from hatlab.reasoning.statements import Statement, topic
-from hatlab.reasoning.supposing import sentences
-from hatlab.reasoning.worlds import Worlds
+from hatlab.reasoning.kripke import KnowledgeState, Revelation, Worlds
+from hatlab.reasoning.results import ClaimOutcome, DialogueAnswer, LineOutcome, WorldOutcome
+from hatlab.reasoning.source_lines import PlacedError, placed
 from hatlab.runtime import progress
 from hatlab.runtime.errors import HatlabError, InputError, LimitError, brief
 from hatlab.runtime.limits import Limit
@@ -32,7 +30,7 @@ def eliminate(dialogue: Dialogue, name: str, why: bool = False) -> DialogueAnswe
         worlds = Worlds(dialogue.worlds)
     except InputError as error:
         raise InputError(str(placed(error, dialogue._origin))) from None
-    states, lines, explained, kept = [KnowledgeState(worlds)], list[Line](), list[WorldOutcome](), 0
+    states, lines, explained, kept = [KnowledgeState(worlds)], list[LineOutcome](), list[WorldOutcome](), 0
     for number, said in enumerate(dialogue.statements, 1):
         progress.step("Following the dialogue", number - 1, len(dialogue.statements))
         state = states[-1]
@@ -82,13 +80,13 @@ def _working_on(name: str, part: str) -> Iterator[None]:
         raise type(error)(f"{name}: {part}: {error}") from None
 
 
-def _line(state: KnowledgeState, said: Remark | Revelation) -> Line:
+def _line(state: KnowledgeState, said: Remark | Revelation) -> LineOutcome:
     if isinstance(said, Revelation):
         values = set(map(state.values(said.about, state.left, said.origin), state.left))
         to = None if said.to is None else tuple(agent.name for agent in said.to)
-        return Line(None, said.text, 0, len(values), to)
+        return LineOutcome(None, said.text, 0, len(values), to)
     removed = state.left - state.where(said.content, state.left)
-    return Line(said.speaker.name if said.speaker else None, said.text, len(removed))
+    return LineOutcome(said.speaker.name if said.speaker else None, said.text, len(removed))
 
 
 def _explained(state: KnowledgeState, remark: Remark) -> Iterator[WorldOutcome]:
@@ -100,11 +98,11 @@ def _explained(state: KnowledgeState, remark: Remark) -> Iterator[WorldOutcome]:
         yield WorldOutcome(state.worlds[world], state.number, tuple(map(written, why)), why)
 
 
-def _judged(state: KnowledgeState, name: str, fact: Statement, why: bool) -> Claim:
+def _judged(state: KnowledgeState, name: str, fact: Statement, why: bool) -> ClaimOutcome:
     failing = state.left - state.where(fact, state.left)
     world = min(failing or state.left)
     reasons = sentences(fact.why(state, world)) if failing or why else ()
-    return Claim(name, len(failing), state.worlds[world], tuple(map(written, reasons)), reasons)
+    return ClaimOutcome(name, len(failing), state.worlds[world], tuple(map(written, reasons)), reasons)
 
 
 def _outcomes(states: list[KnowledgeState]) -> tuple[WorldOutcome, ...]:

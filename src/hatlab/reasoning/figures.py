@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from textwrap import fill
+from typing import Any
 
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from hatlab.hats.colors import ink
-from hatlab.reasoning.figures.dialogue import draw_claims, draw_worlds
-from hatlab.reasoning.results import Announcement, Deduction, DialogueAnswer, PossibleDeal, Survey
-from hatlab.reasoning.words import deal as knowledge_hats
-from hatlab.reasoning.words import dialogue as knowledge_dialogue
-from hatlab.reasoning.words.deal import when
+from hatlab.reasoning.results import Announcement, DealSurvey, Deduction, DialogueAnswer, PossibleDeal
+from hatlab.reasoning.words import deal_headline, dialogue_headline, when
 from hatlab.render.plotting import BAD, GOOD, MAIN, QUIET
 from hatlab.render.terminal import harmless
 from hatlab.render.words import count, runs, whole
@@ -21,19 +21,22 @@ from hatlab.render.words import count, runs, whole
 _MOST_COLUMNS = 64
 _MOST_DOT_ROWS = 70
 _MOST_LABELS = 16
+_MOST_NAMES = 25
+_MOST_KEYS = 8
+_MOST_CLAIMS = 12
 
 
-def draw(result: Deduction | Survey | DialogueAnswer, figure: Figure) -> None:
+def draw(result: Deduction | DealSurvey | DialogueAnswer, figure: Figure) -> None:
     if isinstance(result, Deduction):
         _deduction(result, figure)
-    elif isinstance(result, Survey):
+    elif isinstance(result, DealSurvey):
         _survey(result, figure)
     else:
         _dialogue(result, figure)
 
 
 def _deduction(result: Deduction, figure: Figure) -> None:
-    axes, title = figure.add_subplot(), knowledge_hats.headline(result)
+    axes, title = figure.add_subplot(), deal_headline(result)
     if result.candidates and _fits(result.candidates, len(result.events)):
         labels = [f"{when(event.round, event.player)}\n{_what(event)}" for event in result.events]
         _columns(figure, axes, result.colors, result.candidates, labels)
@@ -55,7 +58,7 @@ def _what(event: Announcement) -> str:
     return f"{runs(speakers)} know{'s' * (len(speakers) == 1)}" if speakers else "silence"
 
 
-def _survey(result: Survey, figure: Figure) -> None:
+def _survey(result: DealSurvey, figure: Figure) -> None:
     axes = figure.add_subplot()
     labels = [when(first.round, first.player) for first in result.first]
     states = [(first.round, first.player) for first in result.first]
@@ -76,8 +79,8 @@ def _survey(result: Survey, figure: Figure) -> None:
 
 
 def _dialogue(result: DialogueAnswer, figure: Figure) -> None:
-    figure.suptitle(harmless(knowledge_dialogue.headline(result)[:110]), x=0.01, ha="left", fontsize=11)
-    axes = draw_claims(result, figure) if result.evidence else draw_worlds(result, figure)
+    figure.suptitle(harmless(dialogue_headline(result)[:110]), x=0.01, ha="left", fontsize=11)
+    axes = _draw_claims(result, figure) if result.evidence else _draw_worlds(result, figure)
     survivors = result.survivors[: result.impossible + 1] if result.impossible else result.survivors
     labels = ["start", *map(str, range(1, len(survivors)))]
     _dwindling(axes, labels, survivors, "tested worlds" if result.imagined else "worlds")
@@ -154,3 +157,63 @@ def _dwindling(axes: Axes, labels: Sequence[str], left: Sequence[int], things: s
         FuncFormatter(lambda power, _: f"{10**power:,.0f}" if power < 6 else f"10^{power:.0f}")
     )
     axes.set_ylabel(f"{things} left")
+
+
+def _draw_worlds(result: DialogueAnswer, figure: Figure) -> Axes:
+    """Draw the map if there can be one, and return the axes that are left for the counts."""
+    outcomes = result.worlds or ()
+    if not outcomes or not all(isinstance(f.world, tuple | list) and len(f.world) == 2 for f in outcomes):
+        return figure.add_subplot()
+    across, down = (_places([outcome.world[side] for outcome in outcomes]) for side in (1, 0))
+    if not across or not down:
+        return figure.add_subplot()
+    figure.set_size_inches(11, 5)
+    axes, rest = figure.subplots(1, 2, width_ratios=(3, 2))
+    size = min(160, (260 / max(len(across), len(down))) ** 2)
+    last = len(result.statements)
+    for number in (*range(1, last + 1), None):
+        if pairs := [outcome.world for outcome in outcomes if outcome.removed_by == number]:
+            points = [across[pair[1]] for pair in pairs], [down[pair[0]] for pair in pairs]
+            if number is None:
+                axes.scatter(*points, s=160 if len(pairs) == 1 else size, color=BAD, marker="*", label="left")
+            else:
+                label = f"removed by {number}" if last <= _MOST_KEYS or number in (1, 2, last) else None
+                shade = colormaps["YlGnBu"](0.25 + 0.75 * (number - 1) / max(last - 1, 1))
+                axes.scatter(*points, s=size, color=shade, linewidths=0, label=label)
+    for axis, places in ((axes.xaxis, across), (axes.yaxis, down)):
+        if len(places) <= _MOST_NAMES:
+            axis.set_ticks(list(places.values()), [harmless(str(name)[:20]) for name in places])
+    axes.invert_yaxis()
+    legend = axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.07), ncols=5, fontsize=8)
+    for handle in legend.legend_handles:
+        handle.set_sizes([50])
+    counts: Axes = rest
+    return counts
+
+
+def _places(values: Sequence[Any]) -> dict[Any, float] | None:
+    """Where each value goes along an axis: a number at itself, and a few names in order of appearance."""
+    if all(isinstance(value, int | float) and abs(value) < 1e15 for value in values):
+        return {value: value for value in values}
+    if all(isinstance(value, str) for value in values) and len(set(values)) <= _MOST_NAMES:
+        return {value: index for index, value in enumerate(dict.fromkeys(values))}
+    return None
+
+
+def _draw_claims(result: DialogueAnswer, figure: Figure) -> Axes:
+    """Draw a bar for each claim, and return the axes that are left for the counts."""
+    figure.set_size_inches(11, 5)
+    axes, rest = figure.subplots(1, 2, width_ratios=(3, 2))
+    claims = result.evidence[:_MOST_CLAIMS]
+    rows, holding = range(len(claims)), [result.survivors[-1] - claim.fails_in for claim in claims]
+    axes.barh(rows, holding, color=GOOD, label="holds")
+    axes.barh(rows, [claim.fails_in for claim in claims], left=holding, color=BAD, hatch="//", label="fails")
+    axes.set_yticks(rows, [fill(harmless(claim.name[:60]), 30) for claim in claims])
+    axes.invert_yaxis()
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set_xlabel("worlds left")
+    if len(claims) < len(result.evidence):
+        axes.set_title(f"The first {len(claims)} claims")
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=2, fontsize=8)
+    counts: Axes = rest
+    return counts
