@@ -19,7 +19,7 @@ from hatlab.hats.scoring import diagrams
 from hatlab.hats.scoring.exact import score
 from hatlab.hats.symbolic.deals import over_all_deals
 from hatlab.hats.symbolic.rounds import moves_by_traces
-from hatlab.hats.symbolic.view import SymbolicView
+from hatlab.hats.symbolic.view import SymbolicHatView
 from hatlab.symbolic.space import Layout, Space
 from hatlab.symbolic.sums import combine
 from hatlab.symbolic.values import Drawn, mapped, where
@@ -101,8 +101,8 @@ def at_the_last(me):
 @pytest.mark.slow
 @pytest.mark.parametrize("function", [by_hearing, by_history, at_the_last])
 def test_a_few_runs_for_each_player_serve_all_the_rounds(function, monkeypatch):
-    game, runs, move = Game(players=16, turns="rounds", min_right="all"), [], SymbolicView.move
-    monkeypatch.setattr(SymbolicView, "move", lambda *given: runs.append(1) or move(*given))
+    game, runs, move = Game(players=16, turns="rounds", min_right="all"), [], SymbolicHatView.move
+    monkeypatch.setattr(SymbolicHatView, "move", lambda *given: runs.append(1) or move(*given))
     # On a busy machine, bitsets would otherwise take over from the diagrams.
     monkeypatch.setattr("hatlab.hats.scoring.bitsets.likely_seconds", lambda *_: float("inf"))
     found = score(game, Strategy(function), "symbolic")

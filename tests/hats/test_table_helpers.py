@@ -14,7 +14,7 @@ import hatlab
 from hatlab import Game, InputError
 from hatlab.core.strategy import Strategy
 from hatlab.hats.rules.moves import legal_moves
-from hatlab.hats.scoring.table import answers, asking, helpers
+from hatlab.hats.scoring.table import answers, helpers
 from hatlab.hats.scoring.table import engine as table
 from hatlab.runtime.state import is_pure
 
@@ -34,7 +34,7 @@ def test_any_size_of_batch_and_run(game, salt, batch, run):
     whole, truth = table.tally(game, strategy, 1), brute_force(game, strategy)
     assert (whole.win, whole.right, whole.wrong) == (truth.win, truth.right, truth.wrong)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(asking, "_BATCH", batch)
+        patch.setattr(table, "_BATCH", batch)
         patch.setattr(answers, "_LONGEST_RUN", run)
         assert table.tally(game, strategy, 1) == whole
         patch.setattr(helpers, "is_pure", lambda *code: True)
@@ -67,7 +67,7 @@ def helped(monkeypatch):
     monkeypatch.setattr(helpers.Helpers, "_elsewhere", noted)
     monkeypatch.setattr(helpers.Helpers, "_here", slowly)
     monkeypatch.setattr(helpers, "_WORTH_HELP_SECONDS", -1)
-    monkeypatch.setattr(asking, "_BATCH", 4)
+    monkeypatch.setattr(table, "_BATCH", 4)
     return handed
 
 

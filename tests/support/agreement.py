@@ -4,9 +4,8 @@ import itertools
 
 from hatlab import Game
 from hatlab.hats.rules.view import view_of
-from hatlab.hats.symbolic.deals import over_all_deals
-from hatlab.hats.symbolic.game_functions import PURE
-from hatlab.hats.symbolic.view import SymbolicView
+from hatlab.hats.symbolic.deals import PURE, over_all_deals
+from hatlab.hats.symbolic.view import SymbolicHatView
 from hatlab.runtime.errors import Declined
 from hatlab.symbolic.python.contents import Box, DictContent, SetContent
 from hatlab.symbolic.python.flow import Fails
@@ -58,7 +57,7 @@ def agrees(source):
         points = {hats: deals.space.pick(deals.only(hats)) for hats in DEALS}
         run = Interpreter(deals.space, deals.possible, deals.space.true, PURE)
         try:
-            value = run.call(function, SymbolicView(deals, 0, [], {}))
+            value = run.call(function, SymbolicHatView(deals, 0, [], {}))
         except Fails as fails:
             return {hats: "raises" for hats, point in points.items() if point.meets(fails.where)}
         return {hats: written_out(at(run, point, value)) for hats, point in points.items()}

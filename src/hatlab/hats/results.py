@@ -19,17 +19,6 @@ def size_of_game(game: Game) -> Size:
     return size_from({"players": game.players, **colors})
 
 
-class AboutGame(Result):
-    """An answer about one `game`."""
-
-    derived: ClassVar[tuple[str, ...]] = ("settings",)
-    game: Game
-
-    @property
-    def settings(self) -> Size:
-        return size_of_game(self.game)
-
-
 @dataclass(frozen=True)
 class Say:
     """One call of the strategy. `turn` counts the rounds, or the turns of a game played in order, from 1."""

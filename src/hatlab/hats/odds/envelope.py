@@ -18,7 +18,7 @@ from hatlab.hats.rules.weights import P
 
 
 @dataclass
-class Root:
+class RealRoot:
     """The only root, from `low` to `high`, of a polynomial that has no factors. A fraction is both ends."""
 
     polynomial: Poly
@@ -26,7 +26,7 @@ class Root:
     high: Fraction
 
     @classmethod
-    def at(cls, value: Fraction) -> "Root":
+    def at(cls, value: Fraction) -> "RealRoot":
         return cls(Poly([1, -value], P, domain=QQ), value, value)
 
     def narrow(self) -> None:
@@ -52,8 +52,8 @@ class Root:
 class Stretch(NamedTuple):
     """`highest` is highest from `low` to `high`."""
 
-    low: Root
-    high: Root
+    low: RealRoot
+    high: RealRoot
     highest: Poly
 
 
@@ -78,10 +78,14 @@ def rises_above(polynomial: Poly, others: Sequence[Poly]) -> bool:
     return any(all(value_at(coefficients(lead), p) > 0 for lead in leads) for p in points)
 
 
-def _cuts(polynomials: Iterable[Poly]) -> list[Root]:
+def _cuts(polynomials: Iterable[Poly]) -> list[RealRoot]:
     """0, 1 and every root between, in order, and narrowed until no two touch."""
     factors = dict.fromkeys(factor for each in polynomials for factor in _factors(each))
-    roots = [Root.at(Fraction(0)), Root.at(Fraction(1)), *itertools.chain(*map(_roots_inside, factors))]
+    roots = [
+        RealRoot.at(Fraction(0)),
+        RealRoot.at(Fraction(1)),
+        *itertools.chain(*map(_roots_inside, factors)),
+    ]
     while True:
         roots.sort(key=lambda root: (root.low, root.high))
         touching = [root for a, b in itertools.pairwise(roots) if a.high >= b.low for root in (a, b)]
@@ -97,8 +101,8 @@ def _factors(polynomial: Poly) -> list[Poly]:
 
 
 @lru_cache(maxsize=4096)
-def _roots_inside(factor: Poly) -> list[Root]:
+def _roots_inside(factor: Poly) -> list[RealRoot]:
     if factor.degree() == 1:
-        return [Root.at(value)] if 0 < (value := -coefficients(factor)[0]) < 1 else []
+        return [RealRoot.at(value)] if 0 < (value := -coefficients(factor)[0]) < 1 else []
     spans = (span for span, _ in factor.intervals(inf=0, sup=1))
-    return [Root(factor, *sorted(Fraction(end.p, end.q) for end in span)) for span in spans]
+    return [RealRoot(factor, *sorted(Fraction(end.p, end.q) for end in span)) for span in spans]

@@ -14,19 +14,24 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from pysat.solvers import Cadical195
 from sympy import Poly
 
-from hatlab.hats.odds.best import Best
+from hatlab.core.strategy import Strategy
+from hatlab.hats.odds.envelope import Stretch, envelope, rises_above
 from hatlab.hats.odds.formulas import ZERO, coefficients, odds_of, polynomial_weights, value_at
-from hatlab.hats.rules.deals import own_weight
+from hatlab.hats.odds.scoring import weighed
+from hatlab.hats.rules.deals import own_weight, whole_odds
 from hatlab.hats.rules.game import Game, StandIn
 from hatlab.hats.search import modelling
 from hatlab.hats.search.models.deals import listed_deals
-from hatlab.hats.search.problem import Problem, whole_odds
+from hatlab.hats.search.problem import Problem
+from hatlab.hats.search.strategies.plans import strategy_of
 from hatlab.runtime.limits import Limit
 from hatlab.search.findings import Candidate
 from hatlab.search.methods.cadical import checked_proof, verdicts
 from hatlab.search.models.formula import Formula
+from hatlab.search.turns import Steps
 
 CLASSES = Limit("kinds of deal with different odds, for a proof for every p", 200)
 
@@ -35,7 +40,41 @@ _GRID = [Fraction(step, 64) for step in range(1, 64)]
 _GRID += [near for power in range(7, 20, 2) for near in (Fraction(1, 2**power), 1 - Fraction(1, 2**power))]
 
 
-class Class:
+class BestSoFar:
+    """The strategies that are the best so far for some p.
+
+    A strategy's worth is a polynomial: its value times `total`, the odds of all deals.
+    `stretches` is a new list whenever a strategy is kept.
+    """
+
+    def __init__(self, game: Game, counts_right: bool, first: Candidate) -> None:
+        self.game, self.counts_right = game, counts_right
+        worth, self.total = self._score(first)
+        self.found = {worth: first}
+        self.stretches: list[Stretch] = envelope([worth])
+
+    @property
+    def is_perfect(self) -> bool:
+        return self.total * (self.game.players if self.counts_right else 1) in self.found
+
+    def is_beaten_by(self, worth: Poly) -> bool:
+        """Whether that is better at any p."""
+        return rises_above(worth, list(self.found))
+
+    def consider(self, candidate: Candidate) -> None:
+        if self.is_beaten_by(worth := self._score(candidate)[0]):
+            found = self.found | {worth: candidate}
+            self.stretches = envelope(list(found))
+            self.found = {each.highest: found[each.highest] for each in self.stretches}
+
+    def _score(self, candidate: Candidate) -> tuple[Poly, Poly]:
+        strategy = Strategy(strategy_of(candidate.plan, self.game), "the strategy")
+        odds = weighed(self.game, strategy, "table" if candidate.plan["form"] == "table" else None)[1]
+        scale = abs(odds.total.LC())  # each engine has its own unit
+        return (odds.right if self.counts_right else odds.won).quo_ground(scale), odds.total.quo_ground(scale)
+
+
+class DealClass:
     """Giving up a deal, which a variable of `costs` stands for, loses its cost times `unit`."""
 
     def __init__(self, polynomial: Poly, odds: dict[int, Fraction], formula: Formula) -> None:
@@ -48,8 +87,8 @@ class Class:
         self.amounts = [0, *self.at_least]
 
 
-class Prover:
-    def __init__(self, problem: Problem, best: Best) -> None:
+class ParetoSearch:
+    def __init__(self, problem: Problem, best: BestSoFar) -> None:
         self.best, weights = best, polynomial_weights(problem.game)
         # Symmetries then swap two colours only where their weights are the same for every p.
         labels = [weights.index(weight) + 1 if weight else 0 for weight in weights]
@@ -63,14 +102,10 @@ class Prover:
         self.top = self.top.quo_ground(scale)
         self._sketch = cache(self._on_grid)
 
-    def search(self) -> Generator[None, None, None]:
+    def search(self) -> Steps:
         """It pauses often, and ends when the solver finds no strategy left."""
-        from pysat.solvers import Cadical195
-
         with Cadical195(bootstrap_with=self.formula.clauses) as solver:
-            while True:
-                if not (yield from _is_solvable(solver)):
-                    return
+            while (yield from _is_solvable(solver)):
                 true, losses = self._descend(solver)
                 if self.best.is_beaten_by(self._worth(losses)):
                     self.best.consider(Candidate(self.formula.plan(true), "CaDiCaL"))
@@ -82,8 +117,6 @@ class Prover:
 
     def check(self) -> Generator[None, None, bool]:
         """Whether a fresh solver, given all the clauses at once, gives a proof that holds."""
-        from pysat.solvers import Cadical195
-
         with Cadical195(with_proof=True, bootstrap_with=self.formula.clauses) as solver:
             if (yield from _is_solvable(solver)):
                 raise RuntimeError("CaDiCaL found a strategy after it had said that none was left")
@@ -143,7 +176,7 @@ def _is_solvable(solver: object) -> Generator[None, None, bool]:
     return False
 
 
-def _classes(game: Game, weights: Sequence[Poly], formula: Formula) -> list[Class]:
+def _classes(game: Game, weights: Sequence[Poly], formula: Formula) -> list[DealClass]:
     """The formula has a cost for each deal in order or, to count right guesses, for each deal and player."""
     deals, lost = listed_deals(game), list(formula.costs)
     each = len(lost) // len(deals)
@@ -155,4 +188,4 @@ def _classes(game: Game, weights: Sequence[Poly], formula: Formula) -> list[Clas
         factor = Fraction(size.p, size.q) * (own_weight(game, hats) if game.weight else 1)
         odds[polynomial.quo_ground(size)] |= dict.fromkeys(lost[number * each : (number + 1) * each], factor)
         CLASSES.check(len(odds))
-    return [Class(polynomial, own, formula) for polynomial, own in odds.items()]
+    return [DealClass(polynomial, own, formula) for polynomial, own in odds.items()]

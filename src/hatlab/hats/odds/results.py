@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, Self
 from hatlab.core.results import EXACT, HIDDEN, Result
 from hatlab.core.sizes import Size
 from hatlab.hats.odds.formulas import RationalFunction
-from hatlab.hats.results import AboutGame, Method, size_of_game
+from hatlab.hats.results import Method, size_of_game
 from hatlab.hats.rules.game import Deal, Game
 from hatlab.hats.search.strategies.constructions import Guess
 from hatlab.hats.search.strategies.plans import strategy_of
@@ -16,12 +16,13 @@ from hatlab.search.findings import Data
 
 
 @dataclass(frozen=True)
-class FormulaScore(AboutGame):
+class FormulaScore(Result):
     """The exact value of a strategy for every p at which no colour's weight falls to 0."""
 
     kind: ClassVar[Literal["formula-score"]] = "formula-score"
 
     strategy: str
+    settings: Size
     deals: int = field(metadata=EXACT)
     win_formula: RationalFunction
     expected_right_formula: RationalFunction
@@ -38,7 +39,7 @@ class FormulaScore(AboutGame):
 
 
 @dataclass(frozen=True)
-class Piece:
+class FormulaPiece:
     """From `low` to `high`, which are rounded, `strategy` is worth `formula`. `example` is a p between."""
 
     low: float
@@ -66,7 +67,7 @@ class FormulaSolution(Result):
     kind: ClassVar[Literal["formula-solution"]] = "formula-solution"
     derived: ClassVar[tuple[str, ...]] = ("dice", "settings")
 
-    pieces: tuple[Piece, ...]
+    pieces: tuple[FormulaPiece, ...]
     optimal: bool
     upper_by: str | None
     upper_checked: bool

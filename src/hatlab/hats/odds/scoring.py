@@ -28,16 +28,16 @@ from hatlab.hats.results import Score
 from hatlab.hats.rules.game import Game
 from hatlab.hats.rules.weights import P
 from hatlab.hats.scoring import diagrams, exact
+from hatlab.hats.scoring.narration import Tally
 from hatlab.hats.scoring.table import engine as table
-from hatlab.hats.scoring.table.arrays import Ints, able_to_hold, classify, sum_by
-from hatlab.hats.scoring.tally import Tally
+from hatlab.hats.scoring.table.deck import Ints, able_to_hold, classify, sum_by
 from hatlab.hats.symbolic.deals import Deals
 from hatlab.runtime import progress
 from hatlab.symbolic.counting import ModelCounter
 from hatlab.symbolic.space import Condition
 
 
-class Odds(NamedTuple):
+class PolynomialOdds(NamedTuple):
     """The odds of all games, of those won, and of each as often as it has right guesses."""
 
     total: Poly
@@ -49,6 +49,7 @@ def score(game: Game, strategy: Strategy, method: str | None = None, workers: in
     plain, odds = weighed(game, strategy, method, workers)
     return FormulaScore(
         strategy=strategy.name,
+        settings=plain.settings,
         deals=plain.deals,
         win_formula=RationalFunction.of(odds.won, odds.total),
         expected_right_formula=RationalFunction.of(odds.right, odds.total),
@@ -61,7 +62,7 @@ def score(game: Game, strategy: Strategy, method: str | None = None, workers: in
 
 def weighed(
     game: Game, strategy: Strategy, method: str | None = None, workers: int = 1
-) -> tuple[Score, Odds]:
+) -> tuple[Score, PolynomialOdds]:
     """The score in the stand-in, which the referee has confirmed, and the odds in the game itself."""
     weights = polynomial_weights(game)
     engines = partial(_by_table, weights, workers), partial(_on_diagrams, weights)
@@ -69,7 +70,9 @@ def weighed(
     return exact.confirmed(game.stand_in, strategy, used, tally), odds
 
 
-def _by_table(weights: Sequence[Poly], workers: int, game: Game, strategy: Strategy) -> tuple[Tally, Odds]:
+def _by_table(
+    weights: Sequence[Poly], workers: int, game: Game, strategy: Strategy
+) -> tuple[Tally, PolynomialOdds]:
     games = table.played(game, strategy, workers)
     progress.step("Weighing the deals")
     kinds = np.array([weights.index(weight) for weight in weights], games.deck.hats.dtype)
@@ -83,15 +86,17 @@ def _by_table(weights: Sequence[Poly], workers: int, game: Game, strategy: Strat
         sums = sum_by(kind_of_deal[rows.deal], len(examples), odds * times).tolist()
         return sum((each * number for each, number in zip(polynomials, sums, strict=True)), ZERO)
 
-    return games.result(), Odds(total(1), total(games.won.astype(int)), total(rows.right.astype(int)))
+    return games.result(), PolynomialOdds(
+        total(1), total(games.won.astype(int)), total(rows.right.astype(int))
+    )
 
 
 def _on_diagrams(
     weights: Sequence[Poly], game: Game, strategy: Strategy, seconds: float
-) -> tuple[Tally, Odds]:
-    def work(played: diagrams.SymbolicGame) -> tuple[Tally, Odds]:
+) -> tuple[Tally, PolynomialOdds]:
+    def work(played: diagrams.SymbolicGame) -> tuple[Tally, PolynomialOdds]:
         tally, counter = played.tally(), _PolynomialCounter(played.deals, weights)
-        return tally, Odds(*map(counter.odds, ([played.space.true], [played.won], played.right)))
+        return tally, PolynomialOdds(*map(counter.odds, ([played.space.true], [played.won], played.right)))
 
     return diagrams.on_diagrams(game, strategy, seconds, work)
 

@@ -1,4 +1,8 @@
-"""`solve` for every p. Searches at single values of p find strategies, but only `proving` shows them best."""
+"""`solve` for every value of the unknown chance p at once.
+
+Two kinds of work take turns. Ordinary searches at a few values of p find good strategies quickly. The
+enumeration in `proving` also finds strategies, and only it can show that they are the best for every p.
+"""
 
 import itertools
 import random
@@ -8,11 +12,10 @@ from fractions import Fraction
 from typing import NoReturn
 
 from hatlab.core.strategy import Strategy
-from hatlab.hats.odds.best import Best
 from hatlab.hats.odds.envelope import Stretch
 from hatlab.hats.odds.formulas import RationalFunction
-from hatlab.hats.odds.proving import Prover
-from hatlab.hats.odds.results import FormulaSolution, Piece
+from hatlab.hats.odds.proving import BestSoFar, ParetoSearch
+from hatlab.hats.odds.results import FormulaPiece, FormulaSolution
 from hatlab.hats.rules.game import Game
 from hatlab.hats.search.opening import adopted, simple_rules
 from hatlab.hats.search.question import HatQuestion
@@ -25,11 +28,10 @@ from hatlab.runtime.files import FilePath
 from hatlab.search.findings import Candidate, SearchOptions
 from hatlab.search.following import CHECKED, UNCHECKED
 from hatlab.search.search import Search, ceiling
+from hatlab.search.turns import Steps
 
 _SAMPLES = [Fraction(tenths, 10) for tenths in (5, 2, 8, 4, 6, 1, 9, 3, 7)]
 _PROVING_SECONDS, _SAMPLE_SECONDS = 3, 1.5
-
-Work = Generator[None, None, None]
 
 
 class SolvingForEveryP:
@@ -56,7 +58,7 @@ class SolvingForEveryP:
         )
 
     def run(self, earlier: None) -> FormulaSolution:
-        self.best = Best(self.game, self.objective != "win", Candidate(IDLE, "the idle construction"))
+        self.best = BestSoFar(self.game, self.objective != "win", Candidate(IDLE, "the idle construction"))
         told = None
         with closing(self._work()) as work:
             for _ in work:
@@ -68,7 +70,7 @@ class SolvingForEveryP:
                     break
         return self._answer()
 
-    def _work(self) -> Work:
+    def _work(self) -> Steps:
         self._open()
         yield
         proving, sampling = self._proving(), self._sampling()
@@ -89,15 +91,15 @@ class SolvingForEveryP:
                 self.best.consider(Candidate(lower.plan, lower.by))
                 progress.offer(self._answer())
 
-    def _proving(self) -> Work:
-        prover = Prover(self._question(self.game), self.best)
+    def _proving(self) -> Steps:
+        prover = ParetoSearch(self._question(self.game), self.best)
         yield from prover.search()
         self.upper_by = "CaDiCaL" + UNCHECKED
         yield
         if (yield from prover.check()):
             self.upper_by = "a DRAT proof from CaDiCaL" + CHECKED
 
-    def _sampling(self) -> Work:
+    def _sampling(self) -> Steps:
         for question in self._sample_questions():
             search = Search(question, self.chance, METHODS, self.options.workers)
             with closing(search.steps()) as steps:
@@ -129,7 +131,7 @@ class SolvingForEveryP:
             seed=self.options.seed,
         )
 
-    def _piece(self, stretch: Stretch) -> Piece:
+    def _piece(self, stretch: Stretch) -> FormulaPiece:
         low, high, found = stretch.low, stretch.high, self.best.found[stretch.highest]
         ends = float(low), float(high)
         middle = (low.high + high.low) / 2
@@ -138,7 +140,7 @@ class SolvingForEveryP:
         shorter = (middle.limit_denominator(2**power) for power in itertools.count(1))
         example = next(p for p in shorter if low.high < p < high.low and self.best.total.eval(p))
         formula = RationalFunction.of(stretch.highest, self.best.total)
-        return Piece(*ends, str(low), str(high), formula, example, found.by, found.plan, self.game)
+        return FormulaPiece(*ends, str(low), str(high), formula, example, found.by, found.plan, self.game)
 
 
 def _for_a_while(work: Iterator[None], seconds: float) -> Generator[None, None, bool]:

@@ -2,7 +2,7 @@
 
 from hatlab.core.sizes import with_size
 from hatlab.games.solve.instance import MEASURES
-from hatlab.hats.odds.results import FormulaScore, FormulaSolution, Piece
+from hatlab.hats.odds.results import FormulaPiece, FormulaScore, FormulaSolution
 from hatlab.hats.search.words.strategy import describe_strategy
 from hatlab.hats.words import ENGINES, for_a_shell
 from hatlab.render.blocks import Block, Paragraph, Span, Tone
@@ -59,7 +59,7 @@ def _standing(result: FormulaSolution) -> Span:
     return Span(f"Not settled: these are only lower bounds. {why}", "doubt")
 
 
-def _span(piece: Piece) -> str:
+def _span(piece: FormulaPiece) -> str:
     return f"for p from {_point(piece.low_exact, piece.low)} to {_point(piece.high_exact, piece.high)}"
 
 

@@ -1,4 +1,8 @@
-"""Which deals can occur, and how likely each is."""
+"""Deals: which of them can occur, how likely each is, and how a user types one.
+
+A deal is a tuple with the number of each player's colour. Its odds are relative, and need not add up to 1.
+With weights 2 and 1, for example, the deal (0, 0, 1) has the odds 2 × 2 × 1 = 4.
+"""
 
 import itertools
 import math
@@ -52,6 +56,14 @@ def all_deals(game: Game) -> Iterator[tuple[Deal, Fraction]]:
     for hats in itertools.product(*map(range, game.colors_per_player)):
         if odds := weight_of(game, hats):
             yield hats, odds
+
+
+def whole_odds(odds: Sequence[Fraction]) -> list[int]:
+    """The smallest whole numbers in the same ratio."""
+    scale = math.lcm(*{each.denominator for each in odds})
+    numbers = [each.numerator * (scale // each.denominator) for each in odds]
+    common = math.gcd(*numbers) or 1
+    return [number // common for number in numbers]
 
 
 def no_deal() -> InputError:

@@ -1,4 +1,7 @@
-"""The rules of a hat game."""
+"""The `Game` class, which reads and checks the keys of a hat game and holds them unchanged.
+
+It says nothing of how a game is played. That is in `referee`, `moves`, `view` and `timetable`.
+"""
 
 from __future__ import annotations
 
@@ -11,9 +14,9 @@ from typing import Any, NoReturn
 
 from hatlab.core import keys
 from hatlab.core.needs import Needs
-from hatlab.hats.rules import keys as hat_keys
 from hatlab.hats.rules.timetable import Timetable
 from hatlab.runtime.errors import InputError, LimitError, brief, unknown, whole_number
+from hatlab.runtime.limits import Limit
 
 # Groups of keys, from which each `Needs` is made up.
 SEATS = ("kind", "players", "colors", "colors_per_player", "sight")
@@ -25,6 +28,8 @@ OWN_MOVES = ("moves", "guess_in")
 Deal = tuple[int, ...]
 Move = Hashable
 """A colour, a frozenset of colours, `None` for a pass, or one of a game's own moves."""
+
+ROUNDS = Limit("rounds", 10_000)
 
 
 class Game:
@@ -75,13 +80,15 @@ class Game:
         if keys.is_list(weights):
             keys.check_ordered("weights", weights)
             given["weights"] = weights = weights if isinstance(weights, Sequence) else list(weights or ())
-        self.has_unknown_odds = hat_keys.mentions_p(weights)
-        read = hat_keys.can_be_dealt if self.has_unknown_odds else keys.odds
+        self.has_unknown_odds = isinstance(weights, Sequence) and any(
+            isinstance(each, str) and "p" in each for each in weights
+        )
+        read = _can_be_dealt if self.has_unknown_odds else keys.odds
         self._weights = self._per_color("weights", weights, read)
         self.supply = self._per_color("supply", supply, whole_number)
         self.at_least = self._per_color("at_least", at_least, whole_number)
 
-        self.sight = hat_keys.sight(sight, self.players)
+        self.sight = _read_sight(sight, self.players)
         self.hands = None if hands is None else self._hand_color(hands)
         self.turns = keys.word("turns", turns, ("together", "in-order", "rounds"))
         self.rounds = self._rounds(rounds)
@@ -89,10 +96,10 @@ class Game:
             self.players, self.rounds, one_by_one=self.turns == "in-order", may_wait=self.turns == "rounds"
         )
         self.passing = keys.flag("passing", passing)
-        self.guesses_per_player = each = hat_keys.guesses(guesses, self.players)
+        self.guesses_per_player = each = _read_guesses(guesses, self.players)
         self.guesses = each[0] if len(set(each)) == 1 else each
 
-        self.min_right = hat_keys.min_right(min_right, self.players)
+        self.min_right = _read_min_right(min_right, self.players)
         self.max_right = None if max_right is None else whole_number("max_right", max_right, self.min_right)
         self.max_wrong = None if max_wrong is None else whole_number("max_wrong", max_wrong)
 
@@ -119,7 +126,7 @@ class Game:
 
     @property
     def keys_in_use(self) -> list[str]:
-        """What a `Needs` must allow. None allows unknown odds, since every method reckons with numbers."""
+        """What a `Needs` must allow. No `Needs` allows unknown odds, because every method uses numbers."""
         idle = () if any(self.at_least or ()) else ("at_least",)  # all 0 asks for nothing
         return [key for key in self.given if key not in idle] + ["unknown odds"] * self.has_unknown_odds
 
@@ -138,7 +145,9 @@ class Game:
         """The same game with a number for the unknown in its weights."""
         if not self.has_unknown_odds:
             raise InputError('p is set, but no weight holds it. Try weights = ["p", "1 - p"]')
-        return self.replace(weights=hat_keys.weights_at(self._given["weights"], p))
+        from hatlab.hats.rules.weights import weights_at
+
+        return self.replace(weights=weights_at(self._given["weights"], p))
 
     @cached_property
     def stand_in(self) -> Game:
@@ -212,7 +221,7 @@ class Game:
 
     def _rounds(self, rounds: int | None) -> int:
         if self.turns == "rounds":
-            return self.players if rounds is None else keys.size("rounds", rounds, hat_keys.ROUNDS)
+            return self.players if rounds is None else keys.size("rounds", rounds, ROUNDS)
         if rounds not in (None, 1):
             raise InputError(f'rounds needs turns = "rounds", but turns is "{self.turns}"')
         return 1
@@ -260,15 +269,74 @@ def _differs(value: object, default: object) -> bool:
 
 def _palettes(players: int, colors: object, per_player: object) -> tuple[tuple[str, ...], tuple[int, ...]]:
     if per_player is None:
-        names = hat_keys.color_names(2 if colors is None else colors)
+        names = _read_color_names(2 if colors is None else colors)
         return names, (len(names),) * players
     sizes = keys.one_each(
         "colors_per_player", per_player, players, "players", lambda key, n: keys.size(key, n, keys.COLORS)
     )
-    names = hat_keys.color_names(max(sizes) if colors is None else colors)
+    names = _read_color_names(max(sizes) if colors is None else colors)
     if len(names) != max(sizes):
         raise InputError(f"colors gives {len(names)} colours, but colors_per_player goes up to {max(sizes)}")
     return names, sizes
+
+
+def _read_color_names(value: Any) -> tuple[str, ...]:
+    if not keys.is_list(value):
+        count = keys.size("colors", value, keys.COLORS)
+        return ("white", "black") if count == 2 else tuple(map(str, range(count)))
+    keys.check_ordered("colors", value)
+    names = tuple(value)
+    keys.size("the number of colors", len(names), keys.COLORS)
+    seen = set()
+    for index, name in enumerate(names):
+        if not isinstance(name, str) or not name.strip():
+            raise InputError(f"colors must be a number or a list of names, but holds {brief(name)}")
+        folded = name.strip().casefold()
+        if folded in seen:
+            raise InputError(f"colors names {brief(name)} twice")
+        if folded.isdecimal() and folded != str(index):
+            raise InputError(f"colors: the name {brief(name)} would be mistaken for another colour's number")
+        seen.add(folded)
+    return tuple(name.strip() for name in names)
+
+
+def _read_sight(value: Any, players: int) -> str | tuple[tuple[int, ...], ...]:
+    if isinstance(value, str):
+        shape = keys.word("sight", value, ("all", "line", "cycle", "none"))
+        return ((),) * players if shape == "none" else shape
+
+    def seen(key: str, others: Any) -> tuple[int, ...]:
+        if not keys.is_list(others):
+            raise InputError(f"{key} must be a list of the players seen, not {brief(others)}")
+        return tuple(sorted({whole_number(f"a player in {key}", one, 0, players - 1) for one in others}))
+
+    lists = keys.one_each("sight", value, players, "players", seen)
+    for player, others in enumerate(lists):
+        if player in others:
+            raise InputError(f"sight[{player}] holds {player}, but no player may see their own hat")
+    return lists
+
+
+def _read_guesses(value: Any, players: int) -> tuple[int, ...]:
+    if keys.is_list(value):
+        return keys.one_each(
+            "guesses", value, players, "players", lambda key, each: whole_number(key, each, 1)
+        )
+    return (whole_number("guesses", value, 1),) * players
+
+
+def _read_min_right(value: object, players: int) -> int:
+    if not isinstance(value, str):
+        return whole_number(f"min_right, with {players} players,", value, 0, players)
+    named = {"all": players, "all-but-one": players - 1, "majority": players // 2 + 1}
+    return named[keys.word("min_right", value, list(named))]
+
+
+def _can_be_dealt(key: str, typed: object) -> Fraction:
+    """For a weight beside an unknown: 0 if it is always 0, and otherwise 1."""
+    from hatlab.hats.rules.weights import read_weight
+
+    return Fraction(bool(read_weight(key, typed)))
 
 
 _DEFAULTS = {key: parameter.default for key, parameter in inspect.signature(Game).parameters.items()}

@@ -1,4 +1,9 @@
-"""Which moves are legal, and which are right."""
+"""Which moves are legal, and which of them are right.
+
+A strategy may write one move in several ways, such as "red", 0 or a NumPy integer. `plain_move` turns each
+into the *plain form* that the engines compare: a colour's number, a frozenset of them where a player has
+several guesses, `None` for a pass, or one of the game's own moves.
+"""
 
 import itertools
 import operator
@@ -13,7 +18,7 @@ from hatlab.runtime.usercode import blame
 
 
 class IllegalMove(InputError):
-    """Its message says why."""
+    """The message says why the move is illegal."""
 
 
 def legal_moves(me: View) -> Iterator[Move]:

@@ -1,4 +1,8 @@
-"""The referee plays one hat game. Its `story` defines the rules: every engine is tested against that."""
+"""The referee, which plays one hat game and so defines its rules.
+
+The function `story` tells each player what they see and hear, asks for their move, and says who has won. It
+is written to be read and not to be quick. Every faster engine is tested against it.
+"""
 
 import numbers
 from collections.abc import Callable, Iterable, Iterator
@@ -20,22 +24,22 @@ Dice = Callable[[int, int, int], int]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PlayedGame:
     history: tuple[Turn, ...]
     moves: tuple[Move, ...]
     right: tuple[bool | None, ...]
     won: bool
 
 
-class Warden(Protocol):
-    """What a hat game needs of a story's warden. Any `core.warden.Warden` will do."""
+class AskingWarden(Protocol):
+    """What a hat game needs of a story's warden. Any `core.warden.AskingWarden` will do."""
 
     def tell(self, who: int, /, **facts: Any) -> None: ...
 
     def ask(self, who: int, name: str, options: Iterable[Move]) -> Move: ...
 
 
-def story(warden: Warden, game: Game, hats: Deal) -> Outcome:
+def story(warden: AskingWarden, game: Game, hats: Deal) -> PlayedGame:
     """A hat game as a story, from the moment when the hats are dealt."""
     timetable, hands = game.timetable, raised_hands(game, hats)
     history: tuple[Turn, ...] = ()
@@ -47,7 +51,7 @@ def story(warden: Warden, game: Game, hats: Deal) -> Outcome:
         history += (Heard(timetable.moves_among(answers)),)
     moves = timetable.final_moves(history)
     right = tuple(map(partial(is_right, game), moves, hats))
-    return Outcome(history, moves, right, has_won(game, hats, moves))
+    return PlayedGame(history, moves, right, has_won(game, hats, moves))
 
 
 def _options(game: Game, player: int, hats: Deal, history: tuple[Turn, ...]) -> Iterator[Move]:
@@ -55,7 +59,7 @@ def _options(game: Game, player: int, hats: Deal, history: tuple[Turn, ...]) -> 
     yield from legal_moves(view_of(game, player, hats, history))
 
 
-def play(game: Game, hats: Deal, move_of: Callable[[View], Move], dice: Dice) -> Outcome:
+def play(game: Game, hats: Deal, move_of: Callable[[View], Move], dice: Dice) -> PlayedGame:
     """One game, in which `move_of` (usually `ask`) gives each legal move."""
     return story(_HatWarden(game, move_of, dice), game, hats)
 
@@ -125,7 +129,7 @@ def as_move(
     choices: range | dict[Move, Move] | None,
     me: View,
 ) -> Move:
-    """`me` serves only for the message: the strategy has had it, and may have changed it."""
+    """The answer in plain form. The strategy may have changed `me`, so only the message uses that."""
     try:
         return plain_move(game, player, answer, choices)
     except IllegalMove as why:
@@ -133,6 +137,7 @@ def as_move(
 
 
 def fault(error: BaseException, me: View) -> HatlabError:
+    """The error to show when a strategy raises one on this view."""
     if isinstance(error, Missing):
         error = InputError(_not_known(error, me)).with_traceback(error.__traceback__)
     return blame(error, f"The view: {me!r}")

@@ -1,4 +1,8 @@
-"""What one player may know when it is their turn."""
+"""What a player knows when asked to move: an information set, which a strategy receives as `me`.
+
+`me.sees` and `me.heard` are read-only mappings from players to their hats and moves. Looking up a player who
+is not there, as in `me.sees[me.index]`, raises `Missing`, from which the referee makes a clear message.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn

@@ -1,10 +1,12 @@
-"""Weights that are arithmetic in an unknown chance, `p`. Their text is parsed, and never run.
+"""Weights that are formulas in an unknown chance `p`, such as "1 - p" or "(1 - p)/2".
 
-SymPy is slow to import, so only a game with such weights loads this.
+The text is parsed into a ratio of polynomials, and is never run as code. SymPy is slow to import, so only a
+game with such weights loads this module.
 """
 
 import ast
 import operator
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -35,7 +37,7 @@ _ALLOWED = 'a number or arithmetic in p, with + - * / and ** to a whole power, s
 
 
 def read_weight(key: str, typed: object) -> Weight:
-    """It is finite and not negative wherever 0 < p < 1."""
+    """A weight as a formula. It is refused unless it is finite and not negative wherever 0 < p < 1."""
     if not isinstance(typed, str):
         return _small(_constant(keys.odds(key, typed)))
     return _parsed(key, typed)
@@ -68,7 +70,13 @@ def parts_of(weight: Weight) -> tuple[Poly, Poly]:
     return Poly(weight.numer.as_expr(), P, domain=QQ), Poly(weight.denom.as_expr(), P, domain=QQ)
 
 
-def weight_at(key: str, typed: object, p: Fraction) -> Fraction:
+def weights_at(weights: Sequence[object], p: object) -> list[Fraction]:
+    if (chance := keys.odds("p", p)) > 1:
+        raise InputError(f"p must lie between 0 and 1, but is {brief(p)}")
+    return [_weight_at(f"weights[{color}]", typed, chance) for color, typed in enumerate(weights)]
+
+
+def _weight_at(key: str, typed: object, p: Fraction) -> Fraction:
     top, bottom = (part.eval(p) for part in parts_of(read_weight(key, typed)))
     if not bottom:
         raise InputError(f"{key} divides by 0 where p = {p}")

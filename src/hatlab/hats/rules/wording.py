@@ -1,4 +1,4 @@
-"""A game's rules in words."""
+"""A game's rules as English sentences, on its hats, its sight, its turns and how it is won."""
 
 from collections.abc import Iterator, Sequence
 

@@ -15,10 +15,11 @@ from functools import cache
 
 from hatlab.core.needs import Needs
 from hatlab.core.strategy import Strategy
+from hatlab.hats.rules.deals import whole_odds
 from hatlab.hats.rules.game import COUNTS, OWN_MOVES, SEATS, TURNS, Game
 from hatlab.hats.scoring.diagrams import SymbolicGame
+from hatlab.hats.scoring.narration import Tally
 from hatlab.hats.scoring.table.deck import most_deals
-from hatlab.hats.scoring.tally import Tally
 from hatlab.hats.symbolic.deals import Deals
 from hatlab.runtime import progress
 from hatlab.runtime.errors import Declined
@@ -65,7 +66,7 @@ def _in_blocks(game: Game, strategy: Strategy, seconds: float, size: int) -> Tal
             raise Declined("it takes too long; --time-limit can allow it more")
         progress.step("Following the strategy, block by block", done, total)
         with progress.watching(progress.Watcher()):
-            deals = BlockOfDeals(game, block, time.monotonic() + seconds)
+            deals = BitsetDeals(game, block, time.monotonic() + seconds)
             if deals.odds:
                 parts.append((deals.odds, SymbolicGame(deals, strategy).tally()))
         done += block.size
@@ -98,7 +99,7 @@ def _together(parts: list[tuple[Fraction, Tally]]) -> Tally:
 
 
 @dataclass(frozen=True)
-class Block:
+class DealBlock:
     """Deals to the first few players. `columns` are the bits of their hats, and `odds` sorts the deals."""
 
     size: int
@@ -106,33 +107,33 @@ class Block:
     odds: dict[int, int]
 
 
-def blocks(game: Game, most: int) -> Iterator[Block]:
+def blocks(game: Game, most: int) -> Iterator[DealBlock]:
     """All the deals that `supply` and `weights` allow, at most `most` at a time."""
-    unit = math.lcm(*(weight.denominator for weight in game.weights or ()))
+    weights = whole_odds(game.weights or ())
 
     def draws(player: int, stock: Stock) -> Iterator[tuple[int, int, Stock]]:
         """Each colour, its odds, and what is then left."""
         for color in range(game.colors_per_player[player]):
             if stock and stock[color]:
                 yield color, stock[color], (*stock[:color], stock[color] - 1, *stock[color + 1 :])
-            elif not stock and (odds := int(game.weights[color] * unit) if game.weights else 1):
+            elif not stock and (odds := weights[color] if weights else 1):
                 yield color, odds, stock
 
     @cache
     def size(players: int, stock: Stock) -> int:
         return sum(size(players - 1, left) for _, _, left in draws(players - 1, stock)) if players else 1
 
-    def pieces(players: int, stock: Stock) -> Iterator[Block]:
+    def pieces(players: int, stock: Stock) -> Iterator[DealBlock]:
         for color, odds, left in draws(players - 1, stock):
             if number := size(players - 1, left):
                 for block in [whole(players - 1, left)] if number <= most else pieces(players - 1, left):
                     yield _with_hat(block, color, game.colors_per_player[players - 1], odds)
 
     @cache
-    def whole(players: int, stock: Stock) -> Block:
-        return _joined(pieces(players, stock)) if players else Block(1, (), {1: 1})
+    def whole(players: int, stock: Stock) -> DealBlock:
+        return _joined(pieces(players, stock)) if players else DealBlock(1, (), {1: 1})
 
-    waiting: list[Block] = []
+    waiting: list[DealBlock] = []
     for piece in pieces(game.players, game.supply or ()):
         if piece.size + sum(each.size for each in waiting) > most:
             yield _joined(waiting)
@@ -141,13 +142,15 @@ def blocks(game: Game, most: int) -> Iterator[Block]:
     yield _joined(waiting)
 
 
-def _with_hat(block: Block, color: int, colors: int, odds: int) -> Block:
+def _with_hat(block: DealBlock, color: int, colors: int, odds: int) -> DealBlock:
     code, every = code_of(color, colors), (1 << block.size) - 1
     bits = (every if code >> power & 1 else 0 for power in reversed(range(width_of(colors))))
-    return Block(block.size, (*block.columns, *bits), {each * odds: at for each, at in block.odds.items()})
+    return DealBlock(
+        block.size, (*block.columns, *bits), {each * odds: at for each, at in block.odds.items()}
+    )
 
 
-def _joined(parts: Iterable[Block]) -> Block:
+def _joined(parts: Iterable[DealBlock]) -> DealBlock:
     first, *rest = parts
     size, columns, odds = first.size, first.columns, dict(first.odds)
     for part in rest:
@@ -155,13 +158,13 @@ def _joined(parts: Iterable[Block]) -> Block:
         for each, at in part.odds.items():
             odds[each] = odds.get(each, 0) | at << size
         size += part.size
-    return Block(size, columns, odds)
+    return DealBlock(size, columns, odds)
 
 
-class BlockOfDeals(Deals):
+class BitsetDeals(Deals):
     """Chances are those given that the deal is in this block, whose own odds are `odds`."""
 
-    def __init__(self, game: Game, block: Block, deadline: float) -> None:
+    def __init__(self, game: Game, block: DealBlock, deadline: float) -> None:
         self._bitsets = BitsetSpace(game.colors_per_player, block.size, block.columns, deadline)
         self._odds = {Fraction(odds): self._bitsets.condition(at) for odds, at in block.odds.items()}
         super().__init__(game, self._bitsets)

@@ -24,7 +24,6 @@ MISDEALS = Limit(
 _MOST_LISTED = 70_000
 _DEALER = Needs("dealing at random", *SEATS, *TURNS, *COUNTS, *ODDS, *OWN_MOVES, "hands", "won")
 _MOST_STEPS = 100_000
-_QUOTAS = Needs("dealing by quotas", *SEATS, *TURNS, *COUNTS, *ODDS, *OWN_MOVES, "hands", "won")
 
 
 class Dealer:
@@ -86,7 +85,7 @@ class _Quotas:
         steps = game.players + game.players**2 * (game.colors - 2)
         alike = len(set(game.colors_per_player)) == 1
         small = steps <= _MOST_STEPS and game.colors <= 200
-        return _QUOTAS.met_by(game) and bool(game.at_least) and alike and small
+        return bool(game.at_least) and alike and small
 
     def draw(self, chance: random.Random) -> Deal:
         hats: list[int] = []

@@ -13,13 +13,11 @@ from hatlab.core.strategy import Strategy
 from hatlab.hats.rules.game import COUNTS, ODDS, OWN_MOVES, SEATS, TURNS, Game
 from hatlab.hats.rules.moves import named_colors
 from hatlab.hats.rules.timetable import Turn
-from hatlab.hats.scoring.narration import replay
-from hatlab.hats.scoring.tally import Example, Tally
-from hatlab.hats.symbolic.deals import Deals, over_all_deals
-from hatlab.hats.symbolic.game_functions import own_win
+from hatlab.hats.scoring.narration import Example, Tally, replay
+from hatlab.hats.symbolic.deals import Deals, over_all_deals, own_win
 from hatlab.hats.symbolic.headcount import Headcount
 from hatlab.hats.symbolic.rounds import has_traces, moves_by_traces
-from hatlab.hats.symbolic.view import SymbolicView, silent
+from hatlab.hats.symbolic.view import SymbolicHatView, silent
 from hatlab.runtime import progress
 from hatlab.runtime.errors import Declined, InputError
 from hatlab.symbolic import arithmetic
@@ -82,7 +80,7 @@ class SymbolicGame:
                 "Following the strategy", (round - 1) * game.players + player, game.rounds * game.players
             )
             if ((asked := silent(self.space, made.get(player))) & self.deals.possible).satisfiable():
-                me = SymbolicView(self.deals, player, history, made)
+                me = SymbolicHatView(self.deals, player, history, made)
                 self.rolls[round, player] = me.rolls
                 move = self._simplest(player, me.move(self.strategy, asked))
                 turn[player] = merge(self.space, asked, move, None)
@@ -107,7 +105,7 @@ class SymbolicGame:
         rights = Headcount(deals, flags)
         wrongs = Headcount(deals, [either(space, each, True, False) for each in wrong])
         if game.won:
-            won = own_win(game, space, deals.possible, deals.hats, moves)
+            won = own_win(deals, moves)
         else:
             won = rights.at_least(game.min_right)
             for count, most in ((rights, game.max_right), (wrongs, game.max_wrong)):

@@ -17,11 +17,10 @@ from hatlab.hats.results import Chances, Method, Score, size_of_game
 from hatlab.hats.rules.game import Game
 from hatlab.hats.rules.referee import observations
 from hatlab.hats.scoring import bitsets, diagrams
-from hatlab.hats.scoring.narration import replay
+from hatlab.hats.scoring.narration import Tally, replay
 from hatlab.hats.scoring.sampling import rehearse
 from hatlab.hats.scoring.table import engine as table
 from hatlab.hats.scoring.table.deck import DEALS, most_deals
-from hatlab.hats.scoring.tally import Tally
 from hatlab.runtime.errors import Declined, InputError, LimitError, unknown
 from hatlab.runtime.limits import Limit, time_left
 

@@ -1,16 +1,46 @@
-"""One game played by the referee, with a record of what each player rolled, printed and said."""
+"""One game played by the referee, with a record of what each player rolled, printed and said.
+
+An exact engine hands over a `Tally`, which names its worst game and a losing one as `Example`s. Those are
+replayed here, so that the engine can be checked and the user can see them.
+"""
 
 import io
+from collections.abc import Mapping
 from contextlib import redirect_stdout
+from dataclasses import dataclass
+from fractions import Fraction
 
 from hatlab.core.strategy import Strategy
 from hatlab.hats.results import HatRun, Say
 from hatlab.hats.rules import referee
 from hatlab.hats.rules.game import Deal, Game, Move
 from hatlab.hats.rules.view import View
-from hatlab.hats.scoring.tally import Example
+
+Rolls = Mapping[tuple[int, int], tuple[int, ...]]
+"""What was rolled, for each round and player."""
 
 _MOST_PRINTED = 2000
+
+
+@dataclass(frozen=True)
+class Example:
+    hats: Deal
+    rolls: Rolls
+
+
+@dataclass(frozen=True)
+class Tally:
+    """`worst` has the fewest right guesses. `right` and `wrong` give each player's chance."""
+
+    deals: int
+    win: Fraction
+    fewest_right: int
+    right_counts: Mapping[int, Fraction] | None
+    any_wrong: Fraction
+    right: tuple[Fraction, ...]
+    wrong: tuple[Fraction, ...]
+    worst: Example
+    losing: Example | None
 
 
 def narrate(

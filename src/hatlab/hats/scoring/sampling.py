@@ -1,4 +1,4 @@
-"""Random hat games, played by the referee."""
+"""Monte Carlo simulation of a hat game: the referee plays random deals, and the results are counted."""
 
 import random
 import time

@@ -2,12 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Literal
 
 from hatlab.core.needs import Needs
+from hatlab.hats.rules.deals import whole_odds
 from hatlab.hats.rules.game import COUNTS, ODDS, OWN_MOVES, SEATS, TURNS, Game
 
 OBJECTIVES = ("win", "expected-right", "fewest-right")
@@ -112,11 +111,3 @@ def total_odds(game: Game) -> int:
     """With independent hats, every deal's chance is a multiple of one over this."""
     palettes = Counter(game.colors_per_player)
     return math.prod(sum(palette_odds(game, palette)) ** players for palette, players in palettes.items())
-
-
-def whole_odds(odds: Sequence[Fraction]) -> list[int]:
-    """The smallest whole numbers in the same ratio."""
-    scale = math.lcm(*{each.denominator for each in odds})
-    numbers = [each.numerator * (scale // each.denominator) for each in odds]
-    common = math.gcd(*numbers) or 1
-    return [number // common for number in numbers]

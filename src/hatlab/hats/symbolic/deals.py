@@ -1,28 +1,37 @@
 """The deals of a game as variables of binary decision diagrams, with weighted model counting for chances.
 
 Each hat is drawn independently. A rule such as `at_least` is a condition on the deals that can occur, and
-`supply` or a `weight` function sorts the deals into classes, each with a factor on its odds.
+`supply` or a `weight` function sorts the deals into classes, each with a factor on its odds. A game's own
+`weight` and `won` functions are run by the symbolic interpreter, on all the deals at once.
 """
 
+import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeVar
+from numbers import Integral, Real
+from typing import Any, TypeVar
 
 from hatlab.core.needs import Needs
-from hatlab.hats.rules.deals import no_deal
+from hatlab.hats.rules.deals import as_odds, no_deal, own_weight, weight_of, whole_odds
 from hatlab.hats.rules.game import COUNTS, ODDS, OWN_MOVES, SEATS, TURNS, Deal, Game
-from hatlab.hats.symbolic.game_functions import own_weights
+from hatlab.hats.rules.referee import as_win
 from hatlab.runtime.errors import Declined
 from hatlab.symbolic.counting import ModelCounter
+from hatlab.symbolic.python.comparisons import truth
+from hatlab.symbolic.python.flow import Fails, PureMethods
+from hatlab.symbolic.python.interpreter import Interpreter
+from hatlab.symbolic.python.plain import apply
 from hatlab.symbolic.space import Condition, Space, in_space, width_of
 from hatlab.symbolic.sums import combine
-from hatlab.symbolic.values import MOST_CASES, Drawn, either, where
+from hatlab.symbolic.values import MOST_CASES, Case, Drawn, cases_of, either, kinds_of, where
 
 T = TypeVar("T")
 
 _DEALS = Needs("dealing on diagrams", *SEATS, *TURNS, *COUNTS, *ODDS, *OWN_MOVES, "hands", "won")
+
+PURE: PureMethods = {Game: ("color", "seen_by", "enough")}
 
 
 class Deals:
@@ -30,8 +39,7 @@ class Deals:
 
     def __init__(self, game: Game, space: Space) -> None:
         self.game, self.space = game, space
-        unit = math.lcm(*(weight.denominator for weight in game.weights or ()))
-        odds = [int(weight * unit) for weight in game.weights or ()]
+        odds = whole_odds(game.weights or ())
         self.draws = [space.draw(p, size, odds[:size]) for p, size in enumerate(game.colors_per_player)]
         """Each player has a group of draws: first their hat, and then their rolls."""
         self.hats = [Drawn(space, draw) for draw in self.draws]
@@ -132,7 +140,7 @@ class Deals:
 
     def _apply_own_weight(self) -> None:
         classes: dict[Fraction, Condition] = {}
-        for factor, there in own_weights(self.game, self.space, self.possible, self.hats):
+        for factor, there in _own_weights(self):
             for odds, at in self.classes.items():
                 if factor and (both := at & there).satisfiable():
                     classes[odds * factor] = classes.get(odds * factor, self.space.false) | both
@@ -152,3 +160,32 @@ def over_all_deals(
     game.require(_DEALS, Declined)
     spare = width_of(game.colors) * twins
     return in_space(game.colors_per_player, lambda space: work(Deals(game, space)), seconds, spare, free_size)
+
+
+def _own_weights(deals: Deals) -> list[Case]:
+    """Each value of the `weight` function, with where it is taken. If it is declined, deals are listed."""
+    game, space = deals.game, deals.space
+    run = Interpreter(space, deals.possible, space.true, PURE)
+    try:
+        return cases_of(space, apply(run, as_odds, run.call(game.weight, tuple(deals.hats))))
+    except Fails as fails:
+        own_weight(game, deals.example(fails.where) or ())  # words the error
+        raise Declined("the weight function seems to raise an exception") from None
+    except Declined:
+        if math.prod(game.colors_per_player) > MOST_CASES:
+            raise
+    places: dict[Fraction, Condition] = {}
+    by_keys = game.replace(weight=None)
+    for deal in itertools.product(*map(range, game.colors_per_player)):
+        if weight_of(by_keys, deal) and (odds := own_weight(game, deal)):
+            places[odds] = places.get(odds, space.false) | deals.only(deal)
+    return list(places.items())
+
+
+def own_win(deals: Deals, moves: Sequence[Any]) -> Condition:
+    """Where the game's `won` function says that these moves win."""
+    run = Interpreter(deals.space, deals.possible, deals.space.true, PURE)
+    verdict = run.call(deals.game.won, tuple(deals.hats), tuple(moves))
+    if any(issubclass(kind, Real) and not issubclass(kind, Integral) for kind in kinds_of(verdict)):
+        verdict = apply(run, as_win, verdict)
+    return truth(run, verdict)

@@ -19,7 +19,7 @@ from hatlab.core.strategy import Strategy
 from hatlab.hats.rules.game import Game
 from hatlab.hats.rules.timetable import Turn
 from hatlab.hats.symbolic.deals import Deals
-from hatlab.hats.symbolic.view import SymbolicView, heard_in, silent
+from hatlab.hats.symbolic.view import SymbolicHatView, heard_in, silent
 from hatlab.runtime import progress
 from hatlab.runtime.errors import Declined
 from hatlab.symbolic.merging import merge
@@ -77,7 +77,7 @@ class _Situation:
     says: dict[int, list[Case]] = field(default_factory=dict)
 
 
-class _View(SymbolicView):
+class _View(SymbolicHatView):
     def __init__(self, deals: Deals, player: int, made: Turn, round: Any, history: Callable[[], Any]) -> None:
         super().__init__(deals, player, (), made)
         self._round, self._find_history = round, history

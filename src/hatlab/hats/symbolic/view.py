@@ -9,8 +9,7 @@ from hatlab.hats.rules.game import Move
 from hatlab.hats.rules.moves import as_choices, plain_move
 from hatlab.hats.rules.timetable import Turn
 from hatlab.hats.rules.view import Heard, Sees
-from hatlab.hats.symbolic.deals import Deals
-from hatlab.hats.symbolic.game_functions import PURE
+from hatlab.hats.symbolic.deals import PURE, Deals
 from hatlab.runtime.errors import Declined, whole_number
 from hatlab.symbolic.python.attributes import Native, Provided
 from hatlab.symbolic.python.comparisons import truth
@@ -25,7 +24,7 @@ from hatlab.symbolic.space import Condition, Space
 from hatlab.symbolic.values import Drawn, Unknown, either, kinds_of, mapped, where
 
 
-class SymbolicView(Provided):
+class SymbolicHatView(Provided):
     """`made` holds each player's move so far. In a turn of rounds, `None` is where a player was silent."""
 
     def __init__(self, deals: Deals, player: int, history: Sequence[Turn], made: Turn) -> None:

@@ -1,4 +1,7 @@
-"""A player's answers to a batch of their views."""
+"""Calling a strategy on a batch of one player's views. This is the inner loop of the table engine.
+
+A call that rolls dice is repeated for every way in which they can fall, and so gives each move a chance.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +20,7 @@ from hatlab.hats.rules.game import Game, Move
 from hatlab.hats.rules.moves import own_moves
 from hatlab.hats.rules.referee import as_move, ask, fault
 from hatlab.hats.rules.view import Heard, Sees, View, heard_by, raised_hands
-from hatlab.hats.scoring.table.arrays import Ints, classify
+from hatlab.hats.scoring.table.deck import Ints, classify
 from hatlab.runtime.limits import Limit
 
 ROLLS = Limit("rolls in one call of a strategy", 200, "If it rolls until it succeeds, use simulate")
@@ -42,7 +45,7 @@ MixedMove = tuple[MoveChance, ...]
 
 
 @dataclass(frozen=True)
-class Batch:
+class ViewBatch:
     """Views, each given as a column of `hats` and a key of `histories`. Like ones come together."""
 
     player: int
@@ -66,7 +69,7 @@ class Asker:
         self._game, self._strategy, self._is_pure = game, strategy, is_pure
         self._rolled = 0
 
-    def replies(self, batch: Batch) -> Replies:
+    def replies(self, batch: ViewBatch) -> Replies:
         """This is `referee.ask` for each view, with all that views share taken out of the loop."""
         game, strategy, player, dice = self._game, self._strategy, batch.player, self._zero
         call, has_own_moves = strategy.call, bool(game.moves)
@@ -139,7 +142,7 @@ class Asker:
         return tuple(options.values())
 
 
-def _runs(game: Game, batch: Batch) -> Iterator[tuple[int, tuple[bool, ...], Any, list[dict[int, int]]]]:
+def _runs(game: Game, batch: ViewBatch) -> Iterator[tuple[int, tuple[bool, ...], Any, list[dict[int, int]]]]:
     """Views in a row that share a past, hands and the first hats. Each has its own last few hats."""
     seen, hats, size = game.seen_by(batch.player), batch.hats, len(batch.pasts)
     few = 0 if game.hands is not None else int(math.log(_LONGEST_RUN, game.colors + 0.1))

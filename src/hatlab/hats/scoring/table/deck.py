@@ -1,14 +1,19 @@
-"""Every deal that can occur, with its odds, as NumPy arrays."""
+"""Every deal that can occur, with its odds, as NumPy arrays; and the grouping of equal rows in such arrays.
+
+Odds are whole numbers. Where their total would overflow 64 bits, the arrays hold Python's own integers.
+"""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from hatlab.hats.rules.deals import no_deal, own_weight
+from hatlab.hats.rules.deals import no_deal, own_weight, whole_odds
 from hatlab.hats.rules.game import Deal, Game
-from hatlab.hats.scoring.table.arrays import Ints, able_to_hold
 from hatlab.runtime import progress
 from hatlab.runtime.limits import Limit
 
@@ -16,6 +21,10 @@ DEALS = Limit("deals for a table", 2**24, "Try fewer players or colours, or esti
 HATS = Limit("hats in all the deals of a table", 2**29, DEALS.advice)
 
 _CHUNK = 20_000
+
+Ints = NDArray[Any]
+
+_WIDEST = 2**62
 
 
 @dataclass(frozen=True)
@@ -68,8 +77,7 @@ def _wearing(hats: Ints, color: int) -> Ints:
 
 
 def _draw_all(game: Game) -> tuple[Ints, Ints]:
-    unit = math.lcm(*(weight.denominator for weight in game.weights or []))
-    stock = game.supply or [int(weight * unit) for weight in game.weights or [Fraction(1)] * game.colors]
+    stock = game.supply or whole_odds(game.weights or ()) or [1] * game.colors
     hats = np.zeros((0, 1), np.min_scalar_type(game.colors))
     odds = able_to_hold(np.ones(1, np.int64), sum(stock) ** game.players)
     for player in range(game.players):
@@ -97,10 +105,42 @@ def _with_own_weight(game: Game, hats: Ints, odds: Ints) -> Deck:
         progress.step("Weighing the deals", start, len(odds))
         chunk = map(tuple, hats[:, start : start + _CHUNK].T.tolist())
         kinds[start : start + _CHUNK] = [numbers.setdefault(own_weight(game, d), len(numbers)) for d in chunk]
-    unit = math.lcm(*(weight.denominator for weight in numbers))
-    factors = [int(weight * unit) for weight in numbers]
-    if not any(factors):
+    if not any(factors := whole_odds([*numbers])):
         raise no_deal()
     odds = able_to_hold(odds, int(odds.sum()) * max(factors))
     odds = odds * np.array(factors, odds.dtype)[kinds]
     return Deck(hats[:, odds > 0], odds[odds > 0])
+
+
+def classify(rows: int, columns: Iterable[tuple[Ints, int]]) -> tuple[Ints, Ints]:
+    """Given columns, each with a bound on its values: one of each distinct row, and which each row is."""
+    code, span = np.zeros(rows, np.int64), 1
+    for column, size in columns:
+        if span * size > _WIDEST:
+            members, code = _groups(code, span)
+            code, span = code.astype(np.int64), len(members)
+        code *= size
+        code += column
+        span *= size
+    return _groups(code, span)
+
+
+def _groups(code: Ints, span: int) -> tuple[Ints, Ints]:
+    if span > 2 * len(code):
+        _, members, groups = np.unique(code, return_index=True, return_inverse=True)
+        return members, groups
+    member = np.full(span, -1, np.int32)  # dense codes need no sorting
+    member[code] = np.arange(len(code), dtype=np.int32)
+    used = member >= 0
+    return member[used], (np.cumsum(used, dtype=np.int32) - 1)[code]
+
+
+def able_to_hold(odds: Ints, total: int) -> Ints:
+    """The odds, as Python's own integers if their total would overflow NumPy's."""
+    return odds.astype(object) if total > _WIDEST else odds
+
+
+def sum_by(groups: Ints, size: int, odds: Ints) -> Ints:
+    sums = np.zeros(size, odds.dtype)
+    np.add.at(sums, groups, odds)
+    return sums

@@ -5,7 +5,8 @@ of a die splits a row into one for each move. Rows that reach the same state are
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import cached_property
@@ -19,12 +20,10 @@ from hatlab.hats.rules.game import COUNTS, ODDS, OWN_MOVES, SEATS, TURNS, Game, 
 from hatlab.hats.rules.moves import named_colors
 from hatlab.hats.rules.referee import has_won
 from hatlab.hats.rules.view import Heard
-from hatlab.hats.scoring.table.answers import History, MixedMove, MoveChance
-from hatlab.hats.scoring.table.arrays import Ints, able_to_hold, classify, sum_by
-from hatlab.hats.scoring.table.asking import Asking
-from hatlab.hats.scoring.table.deck import DEALS, deck_of
+from hatlab.hats.scoring.narration import Example, Rolls, Tally
+from hatlab.hats.scoring.table.answers import History, MixedMove, MoveChance, ViewBatch
+from hatlab.hats.scoring.table.deck import DEALS, Deck, Ints, able_to_hold, classify, deck_of, sum_by
 from hatlab.hats.scoring.table.helpers import Helpers
-from hatlab.hats.scoring.tally import Example, Rolls, Tally
 from hatlab.runtime import progress
 from hatlab.runtime.limits import Limit
 
@@ -34,6 +33,9 @@ GAMES = Limit("deals and falls of the rolls for a table", DEALS.most, DEALS.advi
 HISTORIES = Limit("different runs of moves for a table", 2**20, DEALS.advice)
 
 _TABLE = Needs("the table engine", *SEATS, *TURNS, *COUNTS, *ODDS, *OWN_MOVES, "hands", "won")
+
+_BATCH = 2**15
+_SILENCE: MixedMove = (MoveChance(None),)
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def tally(game: Game, strategy: Strategy, workers: int = 1) -> Tally:
 
 def played(game: Game, strategy: Strategy, workers: int = 1) -> "AllGames":
     game.require(_TABLE)
-    games = AllGames(game, strategy)
+    games = AllGames(game)
     views = sum(
         min(len(games.rows), math.prod(game.colors_per_player[other] for other in game.seen_by(player)))
         for player in range(game.players)
@@ -77,7 +79,7 @@ def played(game: Game, strategy: Strategy, workers: int = 1) -> "AllGames":
 
 
 class AllGames:
-    def __init__(self, game: Game, strategy: Strategy) -> None:
+    def __init__(self, game: Game) -> None:
         self.game, self.deck = game, deck_of(game)
         size = len(self.deck.odds)
         self.rows = _Rows(
@@ -95,11 +97,11 @@ class AllGames:
 
     def play_turn(self, speakers: list[Sequence[int]], helpers: Helpers) -> None:
         """`speakers` says who is asked after each history."""
-        asking = Asking(self.game, self.deck, self.rows.deal, self.rows.past, self.histories)
+        turn = _Turn(self.game, self.deck, self.rows.deal, self.rows.past, self.histories)
         self.rows = replace(self.rows, source=np.arange(len(self.rows), dtype=np.int32))
-        for player, answers, chosen in asking.answers(speakers, helpers):
+        for player, answers, chosen in turn.answers(speakers, helpers):
             self._move(player, answers, chosen[self.rows.source])
-        turns = [Heard(turn) for turn in self.turns]
+        turns = [*map(Heard, self.turns)]
         past, self.histories = _paired(
             self.rows.past, self.histories, self.rows.turn, turns, lambda history, turn: (*history, turn)
         )
@@ -210,3 +212,79 @@ def _marks(game: Game, player: int, options: Sequence[MoveChance]) -> Ints:
             row[:] = -1
             row[[palette.index(cast(int, color)) for color in named if color in palette]] = 1
     return marks
+
+
+@dataclass(frozen=True)
+class _Views:
+    """One player's, each as a deal and a past. `of_row` gives the view of each row in `rows`."""
+
+    player: int
+    deals: Ints
+    pasts: Ints
+    rows: Ints | slice
+    of_row: Ints
+
+
+@dataclass(frozen=True)
+class _Turn:
+    """Asks the players of one turn about every view that they can have.
+
+    `deals` and `pasts` have a row for each game that is being played.
+    """
+
+    game: Game
+    deck: Deck
+    deals: Ints
+    pasts: Ints
+    histories: Sequence[History]
+
+    def answers(
+        self, speakers: Sequence[Sequence[int]], helpers: Helpers
+    ) -> Iterator[tuple[int, list[MixedMove], Ints]]:
+        """Each speaker, their distinct answers, and each row's. Those who have spoken stay silent."""
+        begun: deque[_Views] = deque()
+
+        def batches() -> Iterator[ViewBatch]:
+            for player in sorted(set().union(*speakers)):
+                begun.append(views := self._views(player, np.array([player in those for those in speakers])))
+                for start in range(0, len(views.deals), _BATCH):
+                    pasts = views.pasts[start : start + _BATCH]
+                    histories = {past: self.histories[past] for past in range(pasts[0], pasts[-1] + 1)}
+                    hats = self.deck.hats.take(views.deals[start : start + _BATCH], axis=1)
+                    yield ViewBatch(player, hats, pasts, histories)
+
+        numbers: dict[tuple[MixedMove, type], int] = {}
+        parts: list[Ints] = []
+        for replies in helpers.replies(batches()):
+            views = begun[0]
+            renumbered = [
+                numbers.setdefault((one, type(one[0].move)), len(numbers)) for one in replies.answers
+            ]
+            parts.append(np.array(renumbered, np.int32)[np.asarray(replies.chosen)])
+            done = sum(map(len, parts))
+            progress.step(f"Asking player {views.player} about each view", done, len(views.deals))
+            if done == len(views.deals):
+                answers, chosen = [answer for answer, _ in numbers], np.concatenate(parts)
+                begun.popleft()
+                answer_of_row = np.full(len(self.deals), len(answers), np.int32)
+                answer_of_row[views.rows] = chosen[views.of_row]
+                yield views.player, [*answers, _SILENCE], answer_of_row
+                numbers, parts = {}, []
+
+    def _views(self, player: int, asked: Ints) -> _Views:
+        """In the order of their pasts."""
+        game, hats = self.game, self.deck.hats
+        rows = slice(None) if asked.all() else asked[self.pasts]
+        deals, pasts = self.deals[rows], self.pasts[rows]
+        is_whole_deck = np.array_equal(deals, np.arange(hats.shape[1]))
+        dealt = slice(None) if is_whole_deck else deals
+
+        def known() -> Iterator[tuple[Ints, int]]:
+            yield pasts, len(self.histories)
+            for other in game.seen_by(player):
+                yield hats[other][dealt], game.colors_per_player[other]
+            for other in range(game.players if game.hands is not None else 0):
+                yield (hats[list(game.seen_by(other))] == game.hands).any(axis=0)[dealt], 2
+
+        views, of_row = classify(len(deals), known())
+        return _Views(player, deals[views], pasts[views], rows, of_row)

@@ -18,7 +18,7 @@ from itertools import islice
 from hatlab.core.strategy import Strategy
 from hatlab.hats.rules.game import Game
 from hatlab.hats.rules.view import Heard
-from hatlab.hats.scoring.table.answers import Asker, Batch, Replies
+from hatlab.hats.scoring.table.answers import Asker, Replies, ViewBatch
 from hatlab.runtime.clock import Stopwatch
 from hatlab.runtime.errors import HatlabError
 from hatlab.runtime.state import is_pure
@@ -42,9 +42,9 @@ class Helpers(ExitStack):
         self._threads: ThreadPoolExecutor | None = None
         self._dismissed = workers == 1 or not pure
 
-    def replies(self, batches: Iterator[Batch]) -> Iterator[Replies]:
+    def replies(self, batches: Iterator[ViewBatch]) -> Iterator[Replies]:
         """For each batch in order. This process never waits: it would rather do a batch twice."""
-        waiting: deque[tuple[Batch, Future[Replies | None]]] = deque()
+        waiting: deque[tuple[ViewBatch, Future[Replies | None]]] = deque()
         while True:
             ahead = 1 if self._dismissed else self._ahead
             waiting.extend((one, self._offer(one)) for one in islice(batches, max(ahead - len(waiting), 0)))
@@ -58,7 +58,7 @@ class Helpers(ExitStack):
                     self._dismissed = True
                 yield replies if replies and not self._dismissed else self._here(batch)
 
-    def _work_ahead(self, waiting: deque[tuple[Batch, Future[Replies | None]]]) -> bool:
+    def _work_ahead(self, waiting: deque[tuple[ViewBatch, Future[Replies | None]]]) -> bool:
         """Answer a batch that no helper has begun, if there is one."""
         for place, (batch, future) in enumerate(waiting):
             if not self._dismissed and future.cancel():
@@ -70,7 +70,7 @@ class Helpers(ExitStack):
                 return True
         return False
 
-    def _agrees(self, batch: Batch, replies: Replies) -> bool:
+    def _agrees(self, batch: ViewBatch, replies: Replies) -> bool:
         """Ask about a few of the views here. Even pure code can tell processes apart, by `hash(None)`."""
         some = slice(None, None, len(batch.pasts) // _SPOT_CHECKS | 1)
         try:
@@ -79,7 +79,7 @@ class Helpers(ExitStack):
             return False
         return [ours.answers[i] for i in ours.chosen] == [replies.answers[i] for i in replies.chosen[some]]
 
-    def _here(self, batch: Batch) -> Replies:
+    def _here(self, batch: ViewBatch) -> Replies:
         watch = Stopwatch()
         replies = self._asker.replies(batch)
         seconds = watch.seconds * self._views / len(batch.pasts)
@@ -96,10 +96,10 @@ class Helpers(ExitStack):
         self.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(_SWITCH_SECONDS)  # or a helper idles until its thread here gets a turn
 
-    def _offer(self, batch: Batch) -> Future[Replies | None]:
+    def _offer(self, batch: ViewBatch) -> Future[Replies | None]:
         return self._threads.submit(self._elsewhere, batch) if self._threads else Future()
 
-    def _elsewhere(self, batch: Batch) -> Replies | None:
+    def _elsewhere(self, batch: ViewBatch) -> Replies | None:
         replies = None
         heard = (move for history in batch.histories.values() for turn in history for move in turn.values())
         if not self._dismissed and all(map(is_plain, heard)):
@@ -110,7 +110,7 @@ class Helpers(ExitStack):
         return replies
 
 
-def _replies_elsewhere(game: Game, strategy: Strategy, batch: Batch) -> Replies | None:
+def _replies_elsewhere(game: Game, strategy: Strategy, batch: ViewBatch) -> Replies | None:
     """`None` if a move is not one that a copy would equal."""
     histories = {past: tuple(map(Heard, history)) for past, history in batch.histories.items()}
     replies = Asker(game, strategy, is_pure=True).replies(replace(batch, histories=histories))

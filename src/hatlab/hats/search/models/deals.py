@@ -6,9 +6,8 @@ import weakref
 from collections.abc import Callable
 from typing import TypeVar
 
-from hatlab.hats.rules.deals import all_deals, no_deal
+from hatlab.hats.rules.deals import all_deals, no_deal, whole_odds
 from hatlab.hats.rules.game import Deal, Game
-from hatlab.hats.search.problem import whole_odds
 from hatlab.runtime.errors import LimitError
 from hatlab.runtime.limits import Limit
 
