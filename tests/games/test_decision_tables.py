@@ -8,9 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hatlab.games.tables import scripts
-from hatlab.games.tables.decisions import UNTOLD, Case, Column, fit, fits, merged_rows
+from hatlab.games.tables.decisions import UNTOLD, Case, Column, fit, fits, merged_rows, value_in_words
 from hatlab.games.tables.spelling import from_json, to_json
-from hatlab.games.tables.words import value_in_words
 from hatlab.runtime.errors import InputError
 
 COLUMNS = [Column(f"fact {place}", f"me[{place}]", itemgetter(place)) for place in range(3)]

@@ -12,7 +12,7 @@ import pytest
 import hatlab
 from hatlab.core.tapes import every_roll
 from hatlab.games.solve.odds import POSITIONS
-from hatlab.games.tables.odds import by_odds
+from hatlab.games.tables.table import by_odds
 from hatlab.hats.search.instance import HatInstance
 from hatlab.runtime.errors import InputError
 from hatlab.search.dice.chances import Mixed, shares

@@ -22,7 +22,7 @@ from hatlab.hats.search.bundle.parts.scoring import score
 from hatlab.hats.search.bundle.parts.totals import score_by_totals
 from hatlab.hats.search.methods import plain, theorems
 from hatlab.hats.search.question import HatQuestion
-from hatlab.hats.search.saved.rules import write_functions, write_keys
+from hatlab.hats.search.saved.records import write_functions, write_keys
 from hatlab.hats.search.seats import check_seats_alike
 from hatlab.hats.search.strategies.constructions import CONSTRUCTIONS as BUILDERS
 from hatlab.hats.search.strategies.plans import construction_plan, score_plan, strategy_of

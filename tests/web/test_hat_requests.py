@@ -8,7 +8,7 @@ import pytest
 from hatlab import Game, InputError
 from hatlab.games.page.best import without_advice
 from hatlab.games.page.choice import packed
-from hatlab.hats.page.counts import counting_argument
+from hatlab.hats.page.choice import counting_argument
 from hatlab.hats.search.saved import records
 from hatlab.render.blocks import Paragraph, Span
 from hatlab.search.words import where_the_rest_is

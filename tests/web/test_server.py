@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 import hatlab
+from hatlab.commands.families import FAMILIES
 from hatlab.core.family import Family
-from hatlab.web import entries
 from hatlab.web.shelf import Files
 
 
@@ -91,7 +91,7 @@ def test_a_file_of_a_family_with_no_page_says_so(tmp_path, monkeypatch):
         kind = entry = "riddle"
         noun = "a riddle"
 
-    monkeypatch.setattr(entries, "FAMILIES", (*entries.FAMILIES, Riddles()))
+    monkeypatch.setattr("hatlab.web.shelf.FAMILIES", (*FAMILIES, Riddles()))
     (tmp_path / "own.py").write_text("def riddle(size): ...\ndef guess(me): ...\n")
     assert "no page for a riddle" in Files([tmp_path / "own.py"]).shelf().problems[0]
 

@@ -12,7 +12,7 @@ from hatlab.commands.opening import open_puzzle
 from hatlab.core.results import describe, plain
 from hatlab.games.page.best import ShownBest
 from hatlab.runtime.errors import InputError
-from hatlab.stories.page.about import DescribeStory, FindSeats
+from hatlab.stories.page.choice import DescribeStory, FindSeats
 from hatlab.stories.page.play import PlayStory
 from hatlab.web.routes import routes
 from hatlab.web.server import running

@@ -29,8 +29,8 @@ from hatlab.hats.search.results import HatNumber, HatNumbers
 from hatlab.hats.search.saved import records
 from hatlab.hats.search.schedule import METHODS
 from hatlab.hats.search.seats import check_seats_alike
+from hatlab.hats.search.strategies.rows import chances_of, most_turns
 from hatlab.hats.search.strategies.script import script_of
-from hatlab.hats.search.strategies.tabling import chances_of, most_turns
 from hatlab.hats.team import HatGame
 from hatlab.runtime.errors import InputError
 from hatlab.runtime.files import FilePath, check_writable, same_file

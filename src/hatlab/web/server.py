@@ -4,6 +4,7 @@ import contextlib
 import json
 import mimetypes
 import os
+import re
 import socket
 import threading
 from collections.abc import Iterable, Iterator
@@ -15,17 +16,34 @@ from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response, StreamingResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hatlab.core.page import Request
 from hatlab.runtime.errors import InputError, whole_number
 from hatlab.runtime.files import FilePath
-from hatlab.web.guard import Guard
+from hatlab.runtime.limits import Limit
 from hatlab.web.jobs import Jobs
 from hatlab.web.routes import routes
 from hatlab.web.shelf import Files, Listing
 
 USUAL_PORT = 8428
 _LOOPBACK = "127.0.0.1"
+REQUEST_BYTES = Limit("bytes in a request", 64_000)
+
+# Any port, so that a tunnel works. Another name may be a stranger's site that resolves to loopback.
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?", re.IGNORECASE)
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
 
 
 @contextlib.contextmanager
@@ -96,3 +114,31 @@ def _app(files: Files, jobs: Jobs) -> FastAPI:
         mimetypes.add_type(media_type, suffix)  # the Windows registry often has these wrong
     app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
     return app
+
+
+class Guard:
+    """Only this machine's own page may use the server."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        await (_refusal(Headers(scope=scope)) or self._app)(scope, receive, send_with_headers)
+
+
+def _refusal(headers: Headers) -> JSONResponse | None:
+    host = headers.get("host", "")
+    if not _OWN_HOST.fullmatch(host):
+        return JSONResponse({"error": "hatlab answers only at 127.0.0.1 and localhost"}, 403)
+    if headers.get("origin", f"http://{host}") != f"http://{host}":
+        return JSONResponse({"error": "hatlab answers only its own page"}, 403)
+    if "transfer-encoding" in headers:
+        return JSONResponse({"error": "a request must state its length"}, 411)
+    if (length := int(headers.get("content-length", 0))) > REQUEST_BYTES.most:
+        return JSONResponse({"error": str(REQUEST_BYTES.passed(length))}, 413)
+    return None

@@ -20,7 +20,7 @@ from hatlab.hats.search.bundle.parts.rules import Rules
 from hatlab.hats.search.evidence.entropy import bound_by_entropy
 from hatlab.hats.search.methods import guessing_number
 from hatlab.hats.search.question import HatQuestion
-from hatlab.hats.search.saved.rules import write_keys
+from hatlab.hats.search.saved.records import write_keys
 from hatlab.hats.search.strategies.plans import strategy_of
 from hatlab.search.findings import Candidate, Upper
 from hatlab.search.search import Search

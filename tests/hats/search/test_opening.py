@@ -17,7 +17,7 @@ from hatlab.games.solve.results import solution_record
 from hatlab.hats.rules.moves import legal_moves
 from hatlab.hats.search.question import HatQuestion
 from hatlab.hats.search.strategies.plans import construction_plan, plan_behind, strategy_of
-from hatlab.hats.search.strategies.tabling import table_of
+from hatlab.hats.search.strategies.rows import table_of
 from hatlab.hats.search.verification import verify_record
 from hatlab.runtime import progress
 from hatlab.search.findings import SearchOptions

@@ -25,7 +25,7 @@ from hatlab.hats.search.graphs import named_graph
 from hatlab.hats.search.hat_number import hat_number_of
 from hatlab.hats.search.methods import gluing, plain
 from hatlab.hats.search.question import HatQuestion, among, on_graph
-from hatlab.hats.search.saved.rules import write_keys
+from hatlab.hats.search.saved.records import write_keys
 from hatlab.hats.search.strategies.plans import strategy_of
 from hatlab.search.findings import Candidate, SearchOptions
 from hatlab.search.search import Search

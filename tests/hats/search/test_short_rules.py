@@ -23,7 +23,7 @@ from hatlab.hats.search.hat_number import hat_number_of
 from hatlab.hats.search.instance import HatInstance
 from hatlab.hats.search.strategies.constructions import CONSTRUCTIONS
 from hatlab.hats.search.strategies.plans import construction_plan, strategy_of
-from hatlab.hats.search.strategies.reading import Code, moves_of, shortest
+from hatlab.hats.search.strategies.reading import Codewords, moves_of, shortest
 from hatlab.hats.search.strategies.rows import moves_made
 from hatlab.hats.search.strategies.script import script_of
 from hatlab.hats.search.strategies.table import key_of, listed_moves, table_plan
@@ -98,7 +98,7 @@ def test_a_table_that_fails_on_one_view_is_not_shared():
 def test_a_code_is_told_by_its_words():
     game = EBERT.replace(players=7)
     rule = shortest(game, moves_of(game, construction_plan("hamming-code", [range(7)], 3)))
-    assert isinstance(rule, Code) and len(rule.words) == 16
+    assert isinstance(rule, Codewords) and len(rule.words) == 16
 
 
 def test_a_lookup_is_written():

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from hatlab.core.results import HIDDEN
-from hatlab.games.tables.odds import odds_of
-from hatlab.games.tables.table import Key, table_plan
+from hatlab.games.tables.table import Key, odds_of, table_plan
 from hatlab.render.words import exact_text
 from hatlab.runtime.limits import Limit
 from hatlab.search.dice.chances import Chances, Mixed, reached, shares, value, whole

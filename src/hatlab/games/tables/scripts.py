@@ -14,8 +14,8 @@ from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
 from hatlab.games.tables.decisions import UNTOLD, Answers, Case
-from hatlab.games.tables.odds import Odds, by_odds
 from hatlab.games.tables.spelling import spelled
+from hatlab.games.tables.table import Odds, by_odds
 from hatlab.render.words import exact
 from hatlab.runtime import outputs
 from hatlab.runtime.errors import InputError

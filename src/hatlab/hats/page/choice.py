@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -10,14 +11,13 @@ from hatlab.core.functions import Function
 from hatlab.core.page import Name, Shelf, ShownNumber, Strict, Whole
 from hatlab.core.puzzle import Puzzle
 from hatlab.games.page.choice import Adapter, OfRules, ScoreDetails
-from hatlab.hats.page.counts import counting_argument
-from hatlab.hats.page.pieces import counts_guesses, rolls_in
-from hatlab.hats.page.views import at_random, table_strategy
+from hatlab.hats.page.pieces import at_random, counts_guesses, picked_strategy, rolls_in
 from hatlab.hats.results import HatRun, Score
 from hatlab.hats.rules.game import Game
+from hatlab.hats.search.problem import fair
 from hatlab.hats.search.saved.schema import PLAN
 from hatlab.hats.search.strategies.plans import strategy_of
-from hatlab.render.words import whole
+from hatlab.render.words import count, whole
 from hatlab.runtime.errors import InputError, whole_number
 from hatlab.runtime.limits import Limit
 from hatlab.search.results import Bounded
@@ -47,7 +47,7 @@ def sized(puzzle: Puzzle, sizes: Mapping[str, str | int]) -> Game:
 class _Hats(Adapter[Game]):
     kind = "hats"
     drawable = staticmethod(drawable)
-    from_table = staticmethod(table_strategy)
+    from_table = staticmethod(picked_strategy)
 
     def read_params(self, puzzle: Puzzle, typed: Mapping[str, str | int]) -> Mapping[str, int]:
         sizes = {name: whole_number(name, size, 0) for name, size in typed.items()}
@@ -111,3 +111,41 @@ class OfGame(OfRules):
             return super().find(shelf)
         PLAYERS.check(self.puzzle.players)
         return shelf.puzzle_of(Game(**self.puzzle.model_dump()))
+
+
+def counting_argument(game: Game, theorem: object, upper: Fraction) -> str | None:
+    """Why no strategy does better, in words for a pupil.
+
+    It is given only for the plain cases of the `theorem`, and only if it comes to the bound that was proved.
+    """
+    colors, players, needed = game.colors, game.players, game.min_right
+    is_plain = {*game.colors_per_player} == {colors} and game.guesses == 1 and needed > 0
+    if theorem not in ("counting", "crowding", "first-guess") or not (is_plain and fair(game)):
+        return None
+    luck = (
+        f"What a player sees says nothing about their own hat, so a guess is right just 1 time in {colors}, "
+        "whatever the plan."
+    )
+    arguments = {}
+    if needed == players and game.turns == "in-order":
+        arguments[Fraction(1, colors)] = (
+            f"Player 0 has heard nothing, and so is right just 1 time in {colors}. "
+            "All must be right, so the team can do no better."
+        )
+    if game.turns == "together":
+        arguments[Fraction(players, colors * needed)] = (
+            f"{luck} So {count(colors * needed, 'deal')} bring at most {_guesses(players * needed, 'right')} "
+            f"on average. Each win takes at least {needed}, so at most {players} of those deals can be won."
+        )
+    if game.turns == "together" and game.max_wrong == 0:
+        wrong = needed * (colors - 1)
+        arguments[Fraction(players, players + wrong)] = (
+            f"{luck} A win takes {_guesses(needed, 'right')}, and so costs {_guesses(wrong, 'wrong')} in "
+            f"other deals. Those deals are lost, and each has room for only {_guesses(players, 'wrong')}. "
+            f"So for every {count(players, 'win')} there must be at least {count(wrong, 'loss', 'losses')}."
+        )
+    return arguments.get(upper)
+
+
+def _guesses(number: int, kind: str) -> str:
+    return f"{number} {kind} guess{'es' * (number != 1)}"

@@ -14,8 +14,7 @@ from hatlab.games.page.statement import statement
 from hatlab.games.strategies import find_function
 from hatlab.hats.colors import worn
 from hatlab.hats.page.choice import OfGame, sized
-from hatlab.hats.page.pieces import ShownColor, colors_of, counts_guesses
-from hatlab.hats.page.views import DEALS, rows_of
+from hatlab.hats.page.pieces import DEALS, ShownColor, colors_of, counts_guesses, rows_of
 from hatlab.hats.rules.game import Game
 from hatlab.hats.rules.wording import in_words, most_named
 from hatlab.render.words import count

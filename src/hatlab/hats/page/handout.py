@@ -12,8 +12,8 @@ from hatlab.core.strategy import Strategy
 from hatlab.games.page.handout import open_teams
 from hatlab.hats.page.choice import HATS
 from hatlab.hats.page.game import GameInfo
-from hatlab.hats.page.play import ShownRun, UserMoves, dice_from, play
-from hatlab.hats.page.views import DEALS
+from hatlab.hats.page.pieces import DEALS
+from hatlab.hats.page.play import ShownGame, UserMoves, dice_from, play
 from hatlab.hats.rules.deals import all_deals
 from hatlab.hats.rules.game import Deal, Game
 from hatlab.hats.scoring.dealer import Dealer
@@ -21,22 +21,22 @@ from hatlab.runtime.errors import InputError
 
 
 @dataclass(frozen=True)
-class Moment:
+class SeatedGame:
     """A run as far as the visitor's next move, and what comes `after` each of their choices.
 
     That is `None` where the others' strategy cannot go on from it.
     """
 
-    run: ShownRun
-    after: list["Moment | None"]
+    run: ShownGame
+    after: list["SeatedGame | None"]
 
 
 @dataclass(frozen=True)
-class Plays:
+class HeldDeal:
     """One deal under one strategy."""
 
-    watched: ShownRun
-    seats: list[Moment | None]
+    watched: ShownGame
+    seats: list[SeatedGame | None]
 
 
 def hand_out(puzzle: Puzzle, strategies: Sequence[object], settings: Settings, seed: int) -> Handout:
@@ -53,18 +53,18 @@ def hold_deals(game: Game, seed: int, answer: Callable[[Deal], object]) -> Held:
     return hold(lambda hats: {"hats": hats, "answer": answer(hats)}, draw, every)
 
 
-def _replay(game: Game, strategy: Strategy, hats: Deal, rolls: list[int]) -> ShownRun:
+def _replay(game: Game, strategy: Strategy, hats: Deal, rolls: list[int]) -> ShownGame:
     return play(game, strategy, hats, dice_from(0, rolls), None)
 
 
-def _plays(game: Game, strategy: Strategy, hats: Deal, seed: int) -> Plays:
+def _plays(game: Game, strategy: Strategy, hats: Deal, seed: int) -> HeldDeal:
     throw = random.Random(f"{seed} {hats}").getrandbits(32)
 
-    def moment(player: int, *picks: int) -> Moment | None:
+    def moment(player: int, *picks: int) -> SeatedGame | None:
         try:
             run = play(game, strategy, hats, dice_from(throw), UserMoves(player=player, picks=picks))
         except InputError:
             return None
-        return Moment(run, [moment(player, *picks, pick) for pick in range(len(run.choices or ()))])
+        return SeatedGame(run, [moment(player, *picks, pick) for pick in range(len(run.choices or ()))])
 
-    return Plays(play(game, strategy, hats, dice_from(throw), None), [*map(moment, range(game.players))])
+    return HeldDeal(play(game, strategy, hats, dice_from(throw), None), [*map(moment, range(game.players))])

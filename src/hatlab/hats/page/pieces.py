@@ -1,22 +1,81 @@
-"""Colours, moves and deals, as the page draws them."""
+"""Colours, moves and deals as the page draws them, and the views of a small game in a fixed order.
 
+That order lets the page hold a strategy as a list of numbers, with the index of a move for each view.
+"""
+
+import math
 import random
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from hatlab.core.strategy import Strategy
 from hatlab.hats.colors import ink
-from hatlab.hats.page.views import MOVES
 from hatlab.hats.results import HatRun
-from hatlab.hats.rules.deals import read_deal, weight_of
+from hatlab.hats.rules import referee
+from hatlab.hats.rules.deals import all_deals, read_deal, weight_of
 from hatlab.hats.rules.game import Deal, Game, Move
 from hatlab.hats.rules.moves import legal_moves, named_colors
-from hatlab.hats.rules.view import raised_hands, view_of
+from hatlab.hats.rules.view import View, raised_hands, view_of
 from hatlab.hats.scoring.dealer import Dealer
+from hatlab.hats.search.strategies.rows import ViewChoices, list_rows
+from hatlab.hats.search.strategies.table import key_of, listed_moves
 from hatlab.hats.words import are_guesses
 from hatlab.render.words import count, listing
 from hatlab.runtime.errors import InputError
+from hatlab.runtime.limits import Limit
 
+_ADVICE = "Try fewer players or colours."
+DEALS = Limit("deals to list", 1024, _ADVICE)
+VIEWS = Limit("views for a table", 200, _ADVICE)
+MOVES = Limit("moves to choose from", 64, _ADVICE)
 _HIGHEST_TOWER = 6
+
+
+def choices_of(me: View) -> tuple[Move, ...]:
+    MOVES.check(len(choices := listed_moves(me)))
+    return choices
+
+
+def at_random(me: View) -> Move:
+    """Each player makes any of the moves, all equally likely."""
+    moves = listed_moves(me)
+    return moves[me.roll(len(moves))]
+
+
+def grid_deals(game: Game) -> list[Deal]:
+    DEALS.check(math.prod(game.colors_per_player))
+    return [hats for hats, _ in all_deals(game)]
+
+
+def rows_of(game: Game) -> list[ViewChoices]:
+    """Player by player. It gives up as soon as there are too many, since every game on the page is tried."""
+    DEALS.check(math.prod(game.colors_per_player))
+    rows = list_rows(game, VIEWS, choices_of)
+    return sorted(rows, key=lambda row: (row.view.index, row.view.round, *row.view.sees.values()))
+
+
+def picked_strategy(game: Game, picks: Sequence[int]) -> Callable[[View], Move]:
+    rows = rows_of(game)
+    if len(picks) != len(rows) or any(
+        pick >= len(row.choices) for row, pick in zip(rows, picks, strict=True)
+    ):
+        raise InputError("this table was made for another game. Choose a strategy to start again")
+    moves = {key_of(row.view): row.choices[pick] for row, pick in zip(rows, picks, strict=True)}
+
+    def guess(me: View) -> Move:
+        return moves[key_of(me)]
+
+    guess.__name__ = "your table"
+    return guess
+
+
+def pick_of(strategy: Strategy, row: ViewChoices) -> int | None:
+    """`None` if the strategy rolls dice here, or makes no legal move."""
+    try:
+        return row.choices.index(referee.ask(strategy, row.view))
+    except (InputError, ValueError):
+        return None
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,23 @@ from hatlab.core.page import Shelf, Strict, Whole
 from hatlab.core.strategy import Strategy
 from hatlab.games.page.choice import OfStrategy
 from hatlab.hats.page.choice import OfGame
-from hatlab.hats.page.pieces import ShownDeal, ShownMove, deal, rolls_in
-from hatlab.hats.page.views import choices_of, listed_deals, pick_of, rows_of
+from hatlab.hats.page.pieces import (
+    ShownDeal,
+    ShownMove,
+    choices_of,
+    deal,
+    grid_deals,
+    pick_of,
+    rolls_in,
+    rows_of,
+)
 from hatlab.hats.results import HatRun
 from hatlab.hats.rules import referee
 from hatlab.hats.rules.deals import weight_of
 from hatlab.hats.rules.game import Deal, Game
 from hatlab.hats.rules.view import View
 from hatlab.hats.scoring.narration import narrate
-from hatlab.hats.search.strategies.rows import Decision
+from hatlab.hats.search.strategies.rows import ViewChoices
 from hatlab.render.words import listing
 from hatlab.runtime.errors import InputError, whole_number
 
@@ -29,14 +37,14 @@ class UserMoves(Strict):
 
 
 @dataclass(frozen=True)
-class ShownStep:
+class ShownSpeech:
     player: int
     said: ShownMove
     printed: str
 
 
 @dataclass(frozen=True)
-class ShownRun:
+class ShownGame:
     """`hears` has, for each player, the players whose moves they knew when last asked.
 
     While the user has a move to make, `choices` lists them and the rest stops at that moment. Afterwards
@@ -46,7 +54,7 @@ class ShownRun:
     """
 
     deal: ShownDeal
-    turns: list[list[ShownStep]]
+    turns: list[list[ShownSpeech]]
     hears: list[list[int]]
     right: tuple[bool | None, ...] | None
     won: bool | None
@@ -69,7 +77,7 @@ class PlayGame(OfGame, OfStrategy):
     seat: UserMoves | None = None
     redeal: bool = False
 
-    def answer(self, shelf: Shelf) -> ShownRun:
+    def answer(self, shelf: Shelf) -> ShownGame:
         game, strategy = self.open_both(shelf)
         if self.seat:
             whole_number("the seat", self.seat.player, 0, game.players - 1)
@@ -84,12 +92,12 @@ class PlayGame(OfGame, OfStrategy):
         return play(game, strategy, hats, dice_from(self.seed, self.rolls), self.seat)
 
 
-def play(game: Game, strategy: Strategy, hats: Deal, dice: referee.Dice, seat: UserMoves | None) -> ShownRun:
+def play(game: Game, strategy: Strategy, hats: Deal, dice: referee.Dice, seat: UserMoves | None) -> ShownGame:
     mover = _UserOrStrategy(game, strategy, seat)
     played = narrate(game, Strategy(mover.move, strategy.name), hats, dice)
-    run = ShownRun(ShownDeal.of(game, hats), _turns(played), mover.hears, played.right, played.won)
+    run = ShownGame(ShownDeal.of(game, hats), _turns(played), mover.hears, played.right, played.won)
     if me := mover.waiting:
-        return ShownRun(
+        return ShownGame(
             ShownDeal.seen_by(game, hats, me.index),
             [[replace(speech, printed="") for speech in turn] for turn in run.turns[: len(me.history)]],
             [[*me.heard] if player == me.index else [] for player in range(game.players)],
@@ -145,12 +153,12 @@ def dice_from(seed: int, rolls: Sequence[int] = ()) -> referee.Dice:
     return lambda _round, _player, sides: next(fixed, chance.randrange(sides)) % sides
 
 
-def _turns(run: HatRun) -> list[list[ShownStep]]:
+def _turns(run: HatRun) -> list[list[ShownSpeech]]:
     silent_to_the_end = run.game.timetable.may_wait and None in run.moves
     count = run.game.rounds if silent_to_the_end else run.steps[-1].turn
-    turns: list[list[ShownStep]] = [[] for _ in range(count)]
+    turns: list[list[ShownSpeech]] = [[] for _ in range(count)]
     for step in run.steps:
-        turns[step.turn - 1].append(ShownStep(step.player, ShownMove.of(run.game, step.move), step.printed))
+        turns[step.turn - 1].append(ShownSpeech(step.player, ShownMove.of(run.game, step.move), step.printed))
     return turns
 
 
@@ -180,7 +188,7 @@ class PlayEveryDeal(OfGame, OfStrategy):
     def answer(self, shelf: Shelf) -> Grid:
         game, strategy = self.open_both(shelf)
         dice = dice_from(0)
-        runs = [narrate(game, strategy, hats, dice) for hats in listed_deals(game)]
+        runs = [narrate(game, strategy, hats, dice) for hats in grid_deals(game)]
         cells = [GridCell(run.hats, run.right, run.won, rolls_in(run)) for run in runs]
         return Grid(
             cells,
@@ -220,7 +228,7 @@ class TabulateStrategy(OfGame, OfStrategy):
         return ShownTable([*map(_drawn, rows)], [pick or 0 for pick in picks], None not in picks)
 
 
-def _drawn(row: Decision) -> TableRow:
+def _drawn(row: ViewChoices) -> TableRow:
     me, game = row.view, row.view.game
     return TableRow(
         me.index,

@@ -15,7 +15,7 @@ from hatlab.hats.search.strategies.plans import (
     plan_behind,
     score_by_theorem,
 )
-from hatlab.hats.search.strategies.tabling import most_turns, table_of
+from hatlab.hats.search.strategies.rows import most_turns, table_of
 from hatlab.runtime import clock
 from hatlab.runtime.errors import LimitError
 from hatlab.search.findings import Bounds, Lower, Upper

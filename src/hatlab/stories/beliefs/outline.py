@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hatlab.games.tables.words import value_in_words
+from hatlab.games.tables.decisions import value_in_words
 from hatlab.render.blocks import Span, Tree
 from hatlab.render.words import count, listing
 from hatlab.stories.beliefs.decisions import Branch, Fork

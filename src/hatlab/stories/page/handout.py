@@ -23,8 +23,7 @@ from hatlab.render.values import in_words
 from hatlab.render.words import listing
 from hatlab.runtime.errors import InputError
 from hatlab.stories.lots import from_seed
-from hatlab.stories.page.about import StoryInfo, about_story, seats_of
-from hatlab.stories.page.choice import STORIES
+from hatlab.stories.page.choice import STORIES, StoryInfo, about_story, seats_of
 from hatlab.stories.page.play import Chance, ShownRun, play
 from hatlab.stories.page.seats import HeldSeat, SeatSearch, TooManyError
 from hatlab.stories.states import StateGraph

@@ -7,8 +7,7 @@ from collections.abc import Mapping
 from hatlab.core.page import Item, Page, StrategyFiles, functions_of_me
 from hatlab.core.references import Reference
 from hatlab.games.page.scorecard import scorecard_routes
-from hatlab.stories.page import about, play
-from hatlab.stories.page.choice import OfStory
+from hatlab.stories.page import choice, play
 
 _ONLY_IN_STORIES = {"told", "asked", "options"}
 _ONLY_IN_HAT_GAMES = re.compile(r'\.(sees|heard|hands)\b|^(def )?game\b|"kind":', re.MULTILINE)
@@ -28,10 +27,10 @@ def _may_suit(item: Item, file: Reference) -> bool:
 
 PAGE = Page(
     {
-        "stories/describe": about.DescribeStory,
-        "stories/seats": about.FindSeats,
+        "stories/describe": choice.DescribeStory,
+        "stories/seats": choice.FindSeats,
         "stories/play": play.PlayStory,
-        **scorecard_routes("stories", OfStory),
+        **scorecard_routes("stories", choice.OfStory),
     },
     StrategyFiles(
         "story strategy", _strategies_among, "a function of me", saved='"story-solution"', borrows=_may_suit

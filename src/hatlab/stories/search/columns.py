@@ -5,8 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
 
 from hatlab.core.story import Player, player_name
-from hatlab.games.tables.decisions import UNTOLD, Case, Column, DecisionTable, fit
-from hatlab.games.tables.words import value_in_words
+from hatlab.games.tables.decisions import UNTOLD, Case, Column, DecisionTable, fit, value_in_words
 from hatlab.render.words import listing
 from hatlab.search.models.tree import View
 

@@ -4,8 +4,7 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from hatlab.core.story import StoryView
-from hatlab.games.tables.odds import answer_from, odds_of
-from hatlab.games.tables.table import table_strategy
+from hatlab.games.tables.table import answer_from, odds_of, table_strategy
 from hatlab.runtime.errors import InputError
 from hatlab.search.findings import Data
 from hatlab.search.models.tree import View

@@ -4,7 +4,7 @@ from typing import Any
 
 from hatlab.core.story import player_name
 from hatlab.games.solve.results import Solution
-from hatlab.games.tables.words import describe_cases
+from hatlab.games.tables.decisions import describe_cases
 from hatlab.render.blocks import Block
 from hatlab.search.findings import Data
 from hatlab.search.words import where_the_rest_is

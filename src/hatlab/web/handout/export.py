@@ -1,10 +1,10 @@
 """The command that writes a page to hand out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from hatlab.commands import options as o
 from hatlab.commands.declaring import Option, command
@@ -13,6 +13,7 @@ from hatlab.commands.opening import open_puzzle
 from hatlab.core.handout import Handout, without_folder
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.references import Reference, is_named
+from hatlab.core.results import Result
 from hatlab.render.words import count
 from hatlab.runtime import outputs, progress
 from hatlab.runtime.errors import InputError
@@ -20,7 +21,21 @@ from hatlab.runtime.files import FilePath, check_writable
 from hatlab.runtime.seeds import choose_seed
 from hatlab.runtime.workers import isolated
 from hatlab.web.handout.packing import packed_page
-from hatlab.web.handout.results import Exported
+
+
+@dataclass(frozen=True)
+class Exported(Result):
+    """The page holds the puzzle `whole`, or else a `sample` of so many deals or runs, drawn from `seed`."""
+
+    kind: ClassVar[str] = "export"
+
+    path: str
+    bytes: int
+    strategies: tuple[str, ...]
+    whole: bool
+    sample: int | None
+    seed: int
+    notes: tuple[str, ...]
 
 
 @command("export")
@@ -87,8 +102,8 @@ def _work_out(
 
 def _saved_puzzle(path: Path) -> Puzzle:
     """The one that a file from `solve --out` was found for."""
-    from hatlab.web.entries import entries_of
     from hatlab.web.routes import pages
+    from hatlab.web.shelf import entries_of
 
     role = entries_of(Reference(str(path), path), {})[None]
     for page in pages().values():

@@ -2,7 +2,7 @@
 
 from hatlab.render.blocks import Block, Paragraph, Span
 from hatlab.render.words import listing
-from hatlab.web.handout.results import Exported
+from hatlab.web.handout.export import Exported
 
 
 def describe(result: Exported) -> list[Block]:

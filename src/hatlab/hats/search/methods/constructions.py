@@ -24,8 +24,8 @@ from hatlab.hats.search.strategies.plans import (
     is_same_rule,
     strategy_of,
 )
+from hatlab.hats.search.strategies.rows import NotOneRule, most_turns, table_of
 from hatlab.hats.search.strategies.table import table_plan
-from hatlab.hats.search.strategies.tabling import NotOneRule, most_turns, table_of
 from hatlab.hats.search.teams import chain, cliques, some_clique
 from hatlab.search.findings import Candidate, Findings, SearchState
 

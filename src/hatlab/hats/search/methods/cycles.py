@@ -2,7 +2,7 @@
 
 from hatlab.hats.rules.game import Game
 from hatlab.hats.search.question import HatQuestion
-from hatlab.hats.search.strategies.lookup import lookup_plan
+from hatlab.hats.search.strategies.table import lookup_plan
 from hatlab.hats.search.teams import friends
 from hatlab.search.findings import Candidate, Data, Findings, SearchState
 

@@ -19,7 +19,7 @@ from collections.abc import Container, Sequence
 
 from hatlab.hats.search.models.symmetry import Symmetry, keeps_sight
 from hatlab.hats.search.problem import Problem, total_odds
-from hatlab.hats.search.strategies.lookup import lookup_plan
+from hatlab.hats.search.strategies.table import lookup_plan
 from hatlab.search.findings import Data
 from hatlab.search.models.formula import CLAUSES, Formula
 

@@ -1,6 +1,7 @@
 """Strategies that suit games of any size. Saved results name them, so none may change what it does.
 
 Each takes the players' numbers of colours, some teams whose members see what it needs, and one number.
+Those for overlapping cliques take a list of details in place of the number.
 These are beyond the language of rules. The rest are in `short_rules`.
 """
 
@@ -9,11 +10,60 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from hatlab.hats.rules.view import View
-from hatlab.hats.search.strategies.clique_sums import clique_cover, glued_cliques
 from hatlab.hats.search.strategies.table import idle_move
 
 Teams = Sequence[Sequence[int]]
 Guess = Callable[[View], Any]
+
+
+def glued_cliques(palettes: Sequence[int], teams: Teams, details: Sequence[Sequence[Sequence[int]]]) -> Guess:
+    """Each team adds up its hats, suitably scaled, and shares out the remainders of the total.
+
+    A player names the colours that would make the total one of their own in all of their teams. The teams
+    form a tree, so that is true of somebody's hat.
+    """
+    seats = {player: [] for team in teams for player in team}  # type: ignore[var-annotated]
+    for team, members in zip(teams, details, strict=True):
+        scales = {player: (unit, step) for player, (_, unit, step) in zip(team, members, strict=True)}
+        shares = [share for share, _, _ in members]
+        for place, player in enumerate(team):
+            seats[player].append((scales, sum(shares), sum(shares[:place]), shares[place]))
+
+    def guess(me: View) -> Any:
+        if me.index not in seats:
+            return 0
+        fits = [True] * me.colors
+        for scales, modulus, start, share in seats[me.index]:
+            seen = sum(me.sees[p] // unit * step for p, (unit, step) in scales.items() if p != me.index)
+            past, (unit, step) = (seen - start) % modulus, scales[me.index]
+            fits = [fit & ((past + color // unit * step) % modulus < share) for color, fit in enumerate(fits)]
+        named = [color for color, fit in enumerate(fits) if fit]
+        return frozenset(named) if len(named) > 1 else sum(named)
+
+    return guess
+
+
+def clique_cover(palettes: Sequence[int], teams: Teams, bases: Sequence[int]) -> Guess:
+    """Each hat is read as a number with one digit for each of its wearer's teams.
+
+    Every team bets that its digits add up to a multiple of its base, and each names the colour that fits.
+    """
+    next_unit, sums = [1] * len(palettes), []
+    for team, base in zip(teams, bases, strict=True):
+        sums.append(({player: next_unit[player] for player in team}, base))
+        for player in team:
+            next_unit[player] *= base
+
+    def guess(me: View) -> Any:
+        return sum(
+            -sum(me.sees[p] // unit % base for p, unit in units.items() if p != me.index)
+            % base
+            * units[me.index]
+            for units, base in sums
+            if me.index in units
+        )
+
+    return guess
 
 
 def idle(palettes: Sequence[int], teams: Teams, number: int) -> Guess:

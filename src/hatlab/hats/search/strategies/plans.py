@@ -10,10 +10,9 @@ from hatlab.games.solve.plans import Form, function_of
 from hatlab.hats.rules.game import Game
 from hatlab.hats.search.problem import Problem
 from hatlab.hats.search.strategies.constructions import CONSTRUCTIONS, Guess, Teams
-from hatlab.hats.search.strategies.lookup import lookup_plan, lookup_strategy
+from hatlab.hats.search.strategies.rows import most_turns
 from hatlab.hats.search.strategies.short_rules import SHORT_RULES, shared_sum
-from hatlab.hats.search.strategies.table import table_strategy
-from hatlab.hats.search.strategies.tabling import most_turns
+from hatlab.hats.search.strategies.table import lookup_plan, lookup_strategy, table_strategy
 from hatlab.hats.search.strategies.values import odds_of
 from hatlab.runtime.errors import InputError, unknown, whole_number
 from hatlab.search.findings import Data

@@ -11,17 +11,10 @@ from hatlab.hats.search.instance import HatInstance
 from hatlab.hats.search.results import HatNumber
 from hatlab.hats.search.strategies.constructions import CONSTRUCTIONS
 from hatlab.hats.search.strategies.plans import teams_of
-from hatlab.hats.search.strategies.reading import Code, moves_of, reading_of, shortest
+from hatlab.hats.search.strategies.reading import Codewords, moves_of, off_the_list, reading_of, shortest
 from hatlab.hats.search.words import subject_of
 from hatlab.hats.search.words.strategy import BY_CODE, construction_in_words, numbering
 from hatlab.search.findings import Data
-
-_BY_CODE = [
-    "seen = [me.sees[player] for player in range(me.players) if player != me.index]",
-    "before, after = seen[: me.index], seen[me.index :]",
-    "safe = [hat for hat in range(me.colors) if tuple(before + [hat] + after) not in WORDS]",
-    "return safe[0] if len(safe) == 1 else None",
-]
 
 
 def script_of(result: Solution[HatInstance] | HatNumber, puzzle: str) -> str:
@@ -46,9 +39,10 @@ def script_of(result: Solution[HatInstance] | HatNumber, puzzle: str) -> str:
         parts += [*_construction(game, plan), scripts.guess_of([guard, "return rule(me)"])]
     else:
         reading = shortest(game, made := moves_of(game, plan))
-        if isinstance(reading, Code):
+        if isinstance(reading, Codewords):
             code = scripts.listed(BY_CODE, "WORDS", [f"{word}," for word in reading.words], "set([", "])")
-            parts += [code, scripts.guess_of([guard, *_BY_CODE])]
+            guess = scripts.guess_of([guard, "return off_the_list(me, WORDS)"])
+            parts += [code, *scripts.copied(off_the_list), guess]
         else:
             parts += scripts.cases_as_python(reading, "me.game.moves(me)", [guard])
         scripts.check_written(parts, made)

@@ -1,8 +1,11 @@
-"""The keys and entries of a hat game's strategy table."""
+"""A hat strategy as a table, which has a row for each view, or as a lookup, which has a list for each player.
+
+A lookup serves games on graphs, where a player's guess depends on only a few of the hats.
+"""
 
 import itertools
 import numbers
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from hatlab.games.tables import table
@@ -91,3 +94,23 @@ def table_strategy(plan: Data) -> Callable[[View], Move]:
 
 def _own_move(me: View, move: Move) -> Move:
     return next((own for own in legal_moves(me) if portable(own) == move), move) if me.game.moves else move
+
+
+def lookup_plan(looks: Sequence[Sequence[int]], guesses: Sequence[Sequence[int | list[int]]]) -> Data:
+    """The hats that a player `looks` at, read as the digits of a number, give a place in their `guesses`."""
+    return {"form": "lookup", "looks": [*map(list, looks)], "guesses": [*map(list, guesses)]}
+
+
+def lookup_strategy(plan: Data, palettes: Sequence[int]) -> Callable[[View], Move]:
+    looks = tuple(map(tuple, plan["looks"]))
+    guesses = tuple(
+        tuple(frozenset(each) if isinstance(each, list) else each for each in own) for own in plan["guesses"]
+    )
+
+    def guess(me: View) -> Move:
+        place = 0
+        for player in looks[me.index]:
+            place = place * palettes[player] + me.sees[player]
+        return guesses[me.index][place]
+
+    return guess

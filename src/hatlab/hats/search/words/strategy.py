@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from hatlab.games.tables.decisions import Case
-from hatlab.games.tables.words import describe_cases
+from hatlab.games.tables.decisions import Case, describe_cases
 from hatlab.hats.rules.game import Game
-from hatlab.hats.search.strategies.columns import move_in_words
 from hatlab.hats.search.strategies.constructions import CONSTRUCTIONS
 from hatlab.hats.search.strategies.plans import rule_of, teams_of
-from hatlab.hats.search.strategies.reading import Code, reading_of
+from hatlab.hats.search.strategies.reading import Codewords, move_in_words, reading_of
 from hatlab.render.blocks import Block, Paragraph, Span
 from hatlab.render.words import count, runs
 from hatlab.search.findings import Data
@@ -35,7 +33,7 @@ def describe_strategy(game: Game, plan: Data, saved_in: str | None = None) -> li
         return blocks or [
             where_the_rest_is(saved_in, "The strategy is too long to show. --out FILE saves it.")
         ]
-    told, whole = _code(game, reading) if isinstance(reading, Code) else _cases(game, reading)
+    told, whole = _code(game, reading) if isinstance(reading, Codewords) else _cases(game, reading)
     if not whole:
         told.append(
             where_the_rest_is(saved_in, "That is not all of it: --out FILE saves the whole strategy.")
@@ -63,7 +61,7 @@ def numbering(game: Game) -> str:
     return f"As numbers, {', '.join(names)}{', ..' * (game.colors > _MOST_LISTED)}."
 
 
-def _code(game: Game, code: Code) -> tuple[list[Block], bool]:
+def _code(game: Game, code: Codewords) -> tuple[list[Block], bool]:
     words = [("," * (game.colors > 10)).join(map(str, word)) for word in code.words[:_MOST_WORDS]]
     whole = len(words) == len(code.words)
     about = f" bets against a code of {count(len(code.words), 'word')}. {BY_CODE}"
