@@ -24,7 +24,7 @@ from typing import Any, ForwardRef, ParamSpec, ParamSpecArgs, ParamSpecKwargs, T
 
 import cloudpickle
 
-from hatlab.runtime import neighbours
+from hatlab.runtime import import_hook
 from hatlab.runtime.signatures import annotations_of, is_alias
 from hatlab.runtime.standard import CACHED
 from hatlab.runtime.syntax import code_within, syntax_in
@@ -153,7 +153,7 @@ def unpack(data: bytes) -> Any:
         remember_source(filename, lines)
     if folders:
         homes.update(folders)
-        neighbours.install()
+        import_hook.install()
     return pickle.loads(body)
 
 

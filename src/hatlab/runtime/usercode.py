@@ -28,7 +28,7 @@ _LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib"
 _loads = itertools.count()
 
 homes: set[str] = set()
-"""The folders of the files that have been loaded, in which `neighbours` looks first for their imports."""
+"""The folders of the files that have been loaded, in which `import_hook` looks first for their imports."""
 
 
 def load_module(path: FilePath) -> ModuleType:

@@ -25,7 +25,7 @@ from hatlab.rooms.reader.values import (
     union,
     without_self,
 )
-from hatlab.runtime import neighbours
+from hatlab.runtime import import_hook
 
 # A stand-in for many days never causes one of these where an integer would not. Nor does a full stack.
 _CATCHABLE = (LookupError, ValueError, ZeroDivisionError, AssertionError, StopIteration)
@@ -194,4 +194,4 @@ def _match(scope: Frame, pattern: ast.pattern, subject: Possible) -> None:
 
 
 def _imported(scope: Frame, name: str) -> ModuleType | None:
-    return neighbours.imported(name, scope.function.home.__globals__)
+    return import_hook.imported(name, scope.function.home.__globals__)

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import IO, Any, NoReturn, cast
 
-from hatlab.runtime import clock, limits, neighbours, progress
+from hatlab.runtime import clock, import_hook, limits, progress
 from hatlab.runtime.errors import FaultError, HatlabError, LimitError, fault
 from hatlab.runtime.packing import pack, unpack
 from hatlab.runtime.state import check_watched
@@ -133,7 +133,7 @@ def set_up() -> None:
     signal.signal(signal.SIGTERM, _die_slowly)
     sys.set_int_max_str_digits(0)
     import_users_afresh()
-    neighbours.install()
+    import_hook.install()
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)

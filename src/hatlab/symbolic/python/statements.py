@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
-from hatlab.runtime import neighbours
+from hatlab.runtime import import_hook
 from hatlab.runtime.errors import Declined
 from hatlab.symbolic.python import operators
 from hatlab.symbolic.python.attributes import attribute
@@ -197,6 +197,6 @@ def _mentions(node: ast.expr, name: str) -> bool:
 
 
 def _imported(name: str, scope: Scope) -> Any:
-    if (module := neighbours.imported(name, scope.home.__globals__)) is None:
+    if (module := import_hook.imported(name, scope.home.__globals__)) is None:
         raise Declined(f"it imports {name}")
     return module
