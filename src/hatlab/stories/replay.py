@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from hatlab.core.story import Score, Story
 from hatlab.core.strategy import Strategy
-from hatlab.core.trials import in_order
 from hatlab.runtime import progress
 from hatlab.runtime.errors import InputError
+from hatlab.runtime.workers import in_order
 from hatlab.stories.branches import RUNS, Piece, Replayer, RunTotals
 from hatlab.stories.results import Value
 

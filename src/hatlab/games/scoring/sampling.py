@@ -14,12 +14,12 @@ from typing import Any
 
 from hatlab.core.story import Score
 from hatlab.core.strategy import Strategy
-from hatlab.core.trials import in_order
 from hatlab.games.game import Sampler, TeamGame
 from hatlab.games.scoring.results import Estimate, Moment, Sample
 from hatlab.runtime import progress
 from hatlab.runtime.errors import InputError, LimitError, lost_trials
 from hatlab.runtime.limits import Limit
+from hatlab.runtime.workers import in_order
 
 DEFAULT_TRIALS = 10_000
 TRIALS = Limit("trials of a hat game or a story", 10**9, "Try check, which is exact")

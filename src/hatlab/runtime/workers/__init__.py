@@ -1,33 +1,26 @@
 """Where work runs: in processes that can be killed, on this machine or on a Dask cluster."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar, Unpack
 
-from hatlab.runtime.errors import InputError, whole_number
+from hatlab.runtime.errors import InputError, LimitError, whole_number
 from hatlab.runtime.limits import Limit
 from hatlab.runtime.workers.cluster import Cluster
-from hatlab.runtime.workers.pool import LocalPool, Pool, cores, last_word
+from hatlab.runtime.workers.pool import LocalPool as LocalPool
+from hatlab.runtime.workers.pool import Pool as Pool
+from hatlab.runtime.workers.pool import cores as cores
+from hatlab.runtime.workers.pool import last_word
 from hatlab.runtime.workers.processes import Spawned
 from hatlab.runtime.workers.worker import Terms
-
-__all__ = [
-    "WORKERS",
-    "LocalPool",
-    "Pool",
-    "cores",
-    "count_workers",
-    "isolated",
-    "lending",
-    "open_pool",
-    "starting_cold",
-]
 
 T = TypeVar("T")
 
 WORKERS = Limit("workers", 256, "For more, use a cluster with --scheduler")
 
+_WORTH_WORKERS_SECONDS = 2
 _lent: ContextVar[Pool | None] = ContextVar("lent", default=None)
 
 
@@ -67,3 +60,26 @@ def open_pool(workers: int | None = None, scheduler: str | None = None) -> Itera
         raise InputError("give --workers or --scheduler, not both: a cluster has its own workers")
     with closing(LocalPool(size) if scheduler is None else Cluster(scheduler)) as pool:
         yield pool
+
+
+def in_order(
+    play: Callable[[int], T],
+    count: int,
+    workers: int | None,
+    scheduler: str | None,
+    otherwise: Callable[[int, LimitError], T] | None = None,
+) -> Iterator[T]:
+    """`play` of each number below `count`, in order. The first shows whether the rest are worth workers."""
+    started = time.monotonic()
+    first = play(0)
+    is_brief = (time.monotonic() - started) * count < _WORTH_WORKERS_SECONDS
+    if is_brief and workers is None and scheduler is None:
+        workers = 1
+    with open_pool(workers, scheduler) as pool:
+        yield first
+        early, due = {}, 0
+        for index, played in pool.map(play, range(1, count), otherwise=otherwise):
+            early[index] = played
+            while due in early:
+                yield early.pop(due)
+                due += 1

@@ -10,11 +10,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from hatlab.core.story import Player, Story
-from hatlab.core.trials import in_order
 from hatlab.core.warden import Lot, Warden, size_of
 from hatlab.runtime import progress
 from hatlab.runtime.errors import LimitError
 from hatlab.runtime.limits import about, time_left
+from hatlab.runtime.workers import in_order
 from hatlab.search.models.tree import Tree
 from hatlab.stories.search.unfolder import DEPTH, POSITIONS, RUNS, Position, Unfolder
 from hatlab.stories.states.nodes import choices_at
