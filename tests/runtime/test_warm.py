@@ -20,9 +20,9 @@ import pytest
 import hatlab
 from hatlab.runtime import limits
 from hatlab.runtime.usercode import load_module
-from hatlab.runtime.workers import LocalPool, forked, isolated, pool
+from hatlab.runtime.workers import LocalPool, isolated, pool, processes
 
-pytestmark = pytest.mark.skipif(not forked.CAN_FORK, reason="there is no fork server here")
+pytestmark = pytest.mark.skipif(not processes.CAN_FORK, reason="there is no fork server here")
 
 GAME = hatlab.Game(players=1, weights=[1, 3])
 COLOR = 0
@@ -70,7 +70,7 @@ def state():
 
 @pytest.mark.parametrize("can_fork", [True, False])
 def test_nothing_that_a_job_did_reaches_the_next(monkeypatch, can_fork):
-    monkeypatch.setattr(forked, "CAN_FORK", can_fork)
+    monkeypatch.setattr(processes, "CAN_FORK", can_fork)
     monkeypatch.setattr(pool, "CAN_FORK", can_fork)
     workers = LocalPool(1, prepare=int)
     before = workers.run(state)

@@ -15,8 +15,7 @@ from typing import TypeVar, Unpack, cast
 
 from hatlab.runtime import limits, progress
 from hatlab.runtime.errors import LimitError, LostError, TimeLimitError, WorkerDiedError
-from hatlab.runtime.workers.forked import CAN_FORK, fresh_process
-from hatlab.runtime.workers.processes import Process, Spawned
+from hatlab.runtime.workers.processes import CAN_FORK, Spawned, WorkerProcess, fresh_process
 from hatlab.runtime.workers.worker import Terms, Worker
 
 Job = TypeVar("Job")
@@ -97,7 +96,7 @@ class LocalPool(Pool):
         size: int,
         *,
         prepare: Callable[[], object] | None = None,
-        start: Callable[[], Process] = fresh_process,
+        start: Callable[[], WorkerProcess] = fresh_process,
     ) -> None:
         self._size, self._prepare, self._new_process = size, prepare, start
         # A worker dies with the thread that started it. These threads last until the pool is closed.

@@ -13,7 +13,7 @@ from typing import Any, TypedDict, TypeVar, cast
 from hatlab.runtime import clock, limits, progress
 from hatlab.runtime.errors import HatlabError, InputError, LimitError, TimeLimitError, WorkerDiedError
 from hatlab.runtime.packing import pack, unpack
-from hatlab.runtime.workers.processes import Process
+from hatlab.runtime.workers.processes import WorkerProcess
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ class Terms(TypedDict, total=False):
 class Worker:
     """A child process that runs one job at a time. It ends when it is closed, or with its parent."""
 
-    def __init__(self, process: Process) -> None:
+    def __init__(self, process: WorkerProcess) -> None:
         self._process = process
         self._status: int | None = None
         self._busy = False
