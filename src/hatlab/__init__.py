@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 _HOMES = {
     "commands.browse": ["puzzles", "show"],
     "commands.strategies": ["check", "play", "simulate", "compare", "tune"],
-    "commands.solve": ["solve"],
-    "commands.hat_number": ["hat_number"],
+    "commands.solve": ["solve", "hat_number"],
     "commands.verify": ["verify"],
     "commands.deduce": ["deduce"],
     "commands.coast": ["coast"],
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
     from hatlab.commands.browse import show as show
     from hatlab.commands.coast import coast as coast
     from hatlab.commands.deduce import deduce as deduce
-    from hatlab.commands.hat_number import hat_number as hat_number
+    from hatlab.commands.solve import hat_number as hat_number
     from hatlab.commands.solve import solve as solve
     from hatlab.commands.strategies import check as check
     from hatlab.commands.strategies import compare as compare

@@ -1,14 +1,13 @@
-"""What is the best that any strategy can do?"""
+"""`solve` and `hat-number`: the commands that search for the best strategy, and can save what they find."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from hatlab.commands import options as o
 from hatlab.commands.declaring import Option, command
-from hatlab.commands.dispatch import answer
-from hatlab.commands.searching import Out, Seconds
+from hatlab.commands.dispatch import answer, only_answer
 from hatlab.commands.tables.declaring import tabulated
 from hatlab.core import keys
 from hatlab.core.entrants import is_pair
@@ -16,11 +15,32 @@ from hatlab.core.references import is_named, path_in
 from hatlab.games.tables.scripts import is_script, save_script
 from hatlab.runtime.errors import InputError
 from hatlab.runtime.files import FilePath, check_writable, same_file
-from hatlab.search.running import Solving, anytime, options_of, search_and_save, seconds_of
+from hatlab.runtime.signals import stopping_once
+from hatlab.search.running import DEFAULT_SECONDS, Solving, anytime, options_of, search_and_save, seconds_of
 from hatlab.search.saved.earlier import SavedBounds
 
 if TYPE_CHECKING:
     from hatlab.games.solve.results import Solution
+    from hatlab.hats.search.results import HatNumber, HatNumbers
+
+Out = Annotated[
+    FilePath | None,
+    Option(
+        "Save the strategy and the evidence, as JSON. A result that is there is built upon. "
+        "FILE.py gets the strategy alone, as Python.",
+        "FILE",
+    ),
+]
+Seconds = Annotated[
+    float | None,
+    Option(f"Settle for the bounds so far after this long. By default, {DEFAULT_SECONDS}.", "SECONDS"),
+]
+
+_GRAPH = (
+    "complete:N, cycle:N, path:N, wheel:N, grid:M,N, bipartite:M,N, book:SPINE,PAGES, "
+    "windmill:CLIQUE,COPIES, petersen, g6:TEXT, or a file: graph6, sparse6, digraph6, "
+    "FindStat's notation or an edge list."
+)
 
 
 @command("solve", draws=True)
@@ -104,3 +124,23 @@ def _check(prepare: Callable[[], Solving[Any]], is_start: bool, out: FilePath) -
 def _is_in(given: object, file: FilePath) -> bool:
     given = cast(Any, given)[0] if is_pair(given) else given
     return is_named(given) and (path := path_in(cast(FilePath, given))) is not None and same_file(path, file)
+
+
+@command("hat-number", draws=True)
+def hat_number(
+    graph: Annotated[FilePath | Iterable[Any], Option(_GRAPH, "GRAPH")],
+    *,
+    guesses: Annotated[int, Option("How many colours each player may name.", "S")] = 1,
+    out: Out = None,
+    seed: o.Seed = None,
+    workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
+    time_limit: Seconds = None,
+) -> "HatNumber | HatNumbers":
+    """With how many colours can this sight graph always get one right? The time limit is for each graph.
+
+    `graph` may also be a NetworkX graph. A file or a list of graphs is a batch, whose answer has `results`.
+    It runs on the workers or the cluster, is saved to `out` as it goes, and resumes from there.
+    """
+    with stopping_once():
+        return only_answer(hat_number)(**locals())
