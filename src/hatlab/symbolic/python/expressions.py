@@ -1,4 +1,4 @@
-"""The symbolic evaluation of each kind of expression."""
+"""The symbolic evaluation of each kind of expression, calls and comprehensions among them."""
 
 import ast
 import operator
@@ -8,17 +8,30 @@ from typing import Any
 
 from hatlab.runtime.errors import Declined
 from hatlab.runtime.syntax import FunctionSyntax
-from hatlab.symbolic.python import dicts, operators, sets
-from hatlab.symbolic.python.attributes import attribute
+from hatlab.symbolic.python import dicts, objects, operators, sets
+from hatlab.symbolic.python.attributes import Super, attribute, ones_in
 from hatlab.symbolic.python.comparisons import COMPARISONS, negation, truth
-from hatlab.symbolic.python.contents import is_a
+from hatlab.symbolic.python.contents import DictView, certain, is_a
 from hatlab.symbolic.python.flow import Flow
-from hatlab.symbolic.python.iteration import new_list, new_sequence
+from hatlab.symbolic.python.functions import check_callable
+from hatlab.symbolic.python.iteration import (
+    LoopBody,
+    Stream,
+    collect,
+    each,
+    each_of,
+    entries_of,
+    new_list,
+    new_sequence,
+    opened,
+    order_varies,
+    with_items,
+)
 from hatlab.symbolic.python.library import ARITHMETIC
-from hatlab.symbolic.python.nodes import spread, test, visit
+from hatlab.symbolic.python.nodes import assign, spread, test, visit
 from hatlab.symbolic.python.plain import apply, printable
-from hatlab.symbolic.python.scopes import Closure, Scope, default_names
-from hatlab.symbolic.values import mapped
+from hatlab.symbolic.python.scopes import Closure, Comprehension, Scope, default_names, local_names
+from hatlab.symbolic.values import kinds_of, mapped
 
 _SIGNS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod)
 _BIT_SIGNS = (ast.Pow, ast.LShift, ast.RShift, ast.BitAnd, ast.BitOr, ast.BitXor)
@@ -35,6 +48,8 @@ _COMPARISONS: dict[type, Callable[[Flow, Any, Any], Any]] = {
     ast.NotIn: lambda run, left, right: negation(run, operators.contains(run, right, left)),
 }
 _CONVERSIONS: dict[int, Any] = {-1: lambda value: value, ord("s"): str, ord("r"): repr, ord("a"): ascii}
+
+_BLIND_TO_ORDER = (all, any, frozenset, len, max, min, set, sorted, sum)
 
 
 def on_Constant(run: Flow, node: ast.Constant, scope: Scope) -> Any:
@@ -142,3 +157,141 @@ def on_FormattedValue(run: Flow, node: ast.FormattedValue, scope: Scope) -> Any:
     value, convert = printable(visit(run, node.value, scope)), _CONVERSIONS[node.conversion]
     spec = visit(run, node.format_spec, scope) if node.format_spec else ""
     return apply(run, lambda plain, how: format(convert(plain), how), value, spec)
+
+
+def on_Yield(run: Flow, node: ast.Yield, scope: Scope) -> None:
+    scope.give(node.value and visit(run, node.value, scope))
+
+
+def on_YieldFrom(run: Flow, node: ast.YieldFrom, scope: Scope) -> None:
+    each(run, visit(run, node.value, scope), scope.give)
+
+
+def on_GeneratorExp(run: Flow, node: ast.GeneratorExp, scope: Scope, any_order: bool = False) -> Stream:
+    return Stream(_comprehension(run, node, scope, any_order))
+
+
+def on_ListComp(run: Flow, node: ast.ListComp, scope: Scope, any_order: bool = False) -> Any:
+    return new_list(run, collect(run, _comprehension(run, node, scope, any_order)))
+
+
+def on_SetComp(run: Flow, node: ast.SetComp, scope: Scope) -> Any:
+    entries = collect(run, _comprehension(run, node, scope, any_order=True))
+    return sets.new_set(run, set, sets.gathered(run, entries))
+
+
+def on_DictComp(run: Flow, node: ast.DictComp, scope: Scope) -> Any:
+    pairs = collect(run, _comprehension(run, node, scope, any_order=False))
+    dicts.put_all(run, box := dicts.new_dict(run), pairs)
+    return box
+
+
+def _comprehension(
+    run: Flow, node: Comprehension, outer: Scope, any_order: bool
+) -> Callable[[LoopBody], None]:
+    """With `any_order`, whatever takes the items cannot tell their order, if they are of one simple type."""
+    first = visit(run, node.generators[0].iter, outer)
+    if any_order and order_varies(run, first):
+        items = Stream(partial(each_of, run, entries_of(run, first, in_order=False)))
+        entries = run.on_trial(partial(collect, run, partial(_feed, run, node, outer, items)))
+        kinds = {kind for _, item in entries or () for kind in kinds_of(item)}
+        if entries is not None and len(kinds) < 2 and kinds <= {int, bool, str}:
+            return partial(each_of, run, entries)
+    return partial(
+        _feed, run, node, outer, opened(run, first) if isinstance(node, ast.GeneratorExp) else first
+    )
+
+
+def _feed(run: Flow, node: Comprehension, outer: Scope, first: Any, body: LoopBody) -> None:
+    scope = Scope(outer.home, local_names(node), outer)
+
+    def loop(depth: int) -> None:
+        if depth == len(node.generators):
+            if isinstance(node, ast.DictComp):
+                body((visit(run, node.key, scope), visit(run, node.value, scope)))
+            else:
+                body(visit(run, node.elt, scope))
+            return
+        clause = node.generators[depth]
+
+        def sift(tests: list[ast.expr]) -> None:
+            if tests:
+                run.fork(test(run, tests[0], scope), partial(sift, tests[1:]))
+            else:
+                loop(depth + 1)
+
+        def step(item: Any) -> None:
+            assign(run, clause.target, scope, item)
+            sift(clause.ifs)
+
+        each(run, visit(run, clause.iter, scope) if depth else first, step)
+
+    loop(0)
+    scope.close(run, node)
+
+
+def on_Call(run: Flow, node: ast.Call, scope: Scope) -> Any:
+    match node:  # the text of a long number has too many possibilities, but its count of ones has few
+        case ast.Call(
+            ast.Attribute(ast.Call(ast.Name() as name, [number], []), "count"), [ast.Constant("1")], []
+        ) if visit(run, name, scope) is bin and not isinstance(number, ast.Starred):
+            return ones_in(run, visit(run, number, scope))
+    function = visit(run, node.func, scope)
+    if function is super and not node.keywords:
+        if len(node.args) == 2:
+            return Super(*(visit(run, part, scope) for part in node.args))
+        if not node.args and scope.first:
+            return Super(scope.load(run, "__class__"), scope.load(run, scope.first))
+    check_callable(function)  # before its arguments, which may be costly
+    parts = node.args
+    if function is print:
+        parts = [unformatted for part in parts for unformatted in _unformatted(part)]
+    match parts:
+        case [ast.GeneratorExp() | ast.ListComp() as part] if _is_blind_to_order(function, node):
+            items = run.handlers[type(part)](run, part, scope, any_order=True)
+            return run.call(function, items, **_keywords(run, node, scope))
+        case [ast.Starred()] if node.keywords:  # Python spreads it after the keywords
+            entries, still_holds = run.out_of_turn(partial(spread, run, parts, scope))
+        case _:
+            entries, still_holds = spread(run, parts, scope), lambda: None
+    keywords = _keywords(run, node, scope)
+    still_holds()
+    if function is print:
+        objects.check_printable(run, (*keywords.values(), *(item for _, item in entries)), set())
+        entries = ()
+    return with_items(run, entries, lambda items: run.call(function, *items, **keywords))
+
+
+def _keywords(run: Flow, node: ast.Call, scope: Scope) -> dict[str, Any]:
+    keywords: dict[str, Any] = {}
+    for keyword in node.keywords:
+        value = visit(run, keyword.value, scope)
+        named = {keyword.arg: value} if keyword.arg else _named(run, value)
+        if named.keys() & keywords.keys():
+            run.throw(TypeError)
+        keywords |= named
+    return keywords
+
+
+def _named(run: Flow, mapping: Any) -> dict[str, Any]:
+    entries = entries_of(run, DictView(mapping, "items")) if is_a(mapping, dict) else None
+    if entries is None or not certain(entries) or not all(type(key) is str for _, (key, _) in entries):
+        raise Declined("these keyword arguments are not known")
+    return dict(pair for _, pair in entries)
+
+
+def _is_blind_to_order(function: Any, node: ast.Call) -> bool:
+    return any(function is each for each in _BLIND_TO_ORDER) and all(
+        keyword.arg in ("default", "reverse") and isinstance(keyword.value, ast.Constant)
+        for keyword in node.keywords
+    )
+
+
+def _unformatted(node: ast.expr) -> list[ast.expr]:
+    """What must be evaluated of an argument of `print`, whose text nobody reads."""
+    if not isinstance(node, ast.JoinedStr):
+        return [node]
+    return [
+        part.value if isinstance(part, ast.FormattedValue) and not part.format_spec else part
+        for part in node.values
+    ]
