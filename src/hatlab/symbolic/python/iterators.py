@@ -9,15 +9,15 @@ from typing import Any
 from hatlab.runtime.errors import Declined
 from hatlab.symbolic.merging import merge
 from hatlab.symbolic.python import recipes
-from hatlab.symbolic.python.comparisons import truth
+from hatlab.symbolic.python.comparisons import equal, truth
 from hatlab.symbolic.python.contents import DictView, Entries, check_class_known, guarded, is_a, packed
-from hatlab.symbolic.python.cursors import cursor, groupby
 from hatlab.symbolic.python.flow import End, Flow
 from hatlab.symbolic.python.instances import Array, ask, object_class, special
 from hatlab.symbolic.python.iteration import (
     MOST_ITEMS,
     LoopBody,
     Stream,
+    collect,
     each,
     entries_of,
     iterator_of,
@@ -27,7 +27,8 @@ from hatlab.symbolic.python.iteration import (
 )
 from hatlab.symbolic.python.operators import binary
 from hatlab.symbolic.python.plain import apply, attempt
-from hatlab.symbolic.values import Unknown, is_integer, kinds_of
+from hatlab.symbolic.space import Condition
+from hatlab.symbolic.values import Unknown, is_flat, is_integer, kinds_of, where
 
 _NOTHING = object()
 
@@ -36,7 +37,7 @@ def _iter(run: Flow, iterable: Any, /) -> Any:
     if object_class(iterable):
         return iterator_of(run, iterable)
     if is_a(iterable, list, tuple, dict, str) or isinstance(iterable, DictView) or _is_short_range(iterable):
-        return cursor(run, *run.out_of_turn(partial(entries_of, run, iterable)))
+        return _cursor(run, *run.out_of_turn(partial(entries_of, run, iterable)))
     items = opened(run, iterable)
     return items if isinstance(items, Stream) else Stream(partial(each, run, items))
 
@@ -248,6 +249,65 @@ def _pairwise(run: Flow, iterable: Any, /) -> Stream:
     return _ahead(run, lambda: _joined(run, itertools.pairwise(packed(run.space, entries_of(run, iterable)))))
 
 
+def _cursor(run: Flow, entries: Entries, still_holds: Callable[[], None]) -> Stream:
+    """An iterator that keeps its place in a variable, which becomes unsure if it is used out of turn."""
+    uses = 0
+
+    def give(body: LoopBody, place: int, item: Any) -> None:
+        run.store[stream, "place"] = place + 1
+        body(item)
+
+    def feed(body: LoopBody) -> None:
+        nonlocal uses
+        if run.is_out_of_turn and (stream, "place") in run.store:
+            raise Declined("it uses an iterator twice at once; make a list of it, and index that")
+        uses += 1
+        known, start = 0, 0
+        for place, (guard, item) in enumerate(entries):
+            still_holds()
+            if known != uses:  # at first, and whenever the loop's body has taken items too
+                known, start = uses, run.read_or((stream, "place"), 0)
+            run.fork(guard & where(run.space, start, place.__ge__), partial(give, body, place, item))
+        still_holds()
+
+    stream = Stream(feed, resumes=True)
+    return stream
+
+
+def _groupby(run: Flow, /, iterable: Any, key: Any = None) -> Stream:
+    space, source = run.space, opened(run, iterable)
+
+    def keyed(body: LoopBody) -> None:
+        each(run, source, lambda item: body((item if key is None else run.call(key, item), item)))
+
+    def feed(body: LoopBody) -> None:
+        entries, still_holds = run.out_of_turn(partial(collect, run, keyed))
+        starts, begun, current = list[Condition](), space.false, None
+        for guard, (label, _) in entries:
+            if not is_flat(label) and not (type(label) is tuple and all(map(is_flat, label))):
+                raise Declined("it groups by something that can change; give groupby a key that is a number")
+            same = begun & truth(run, equal(run, current, label)) if starts else space.false
+            current = merge(space, guard, label, current) if starts else label
+            starts.append(guard & ~same)
+            begun |= guard
+
+        def give(first: int) -> None:
+            members, going = [(space.true, entries[first][1][1])], space.true
+            for (guard, (_, item)), start in zip(entries[first + 1 :], starts[first + 1 :], strict=True):
+                going &= ~start
+                members.append((going & guard, item))
+            group = _cursor(run, guarded(members, space.true), still_holds)
+            body((entries[first][1][0], group))
+            run.store[group, "place"] = len(members)  # asking for the next group empties this one
+
+        for first, start in enumerate(starts):
+            still_holds()
+            run.fork(start, partial(give, first))
+        still_holds()
+
+    return Stream(feed, fleeting=True)
+
+
 FUNCTIONS: dict[Any, Callable[..., Any]] = {
     iter: _iter,
     next: _next,
@@ -266,7 +326,7 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
     itertools.cycle: _cycle,
     itertools.dropwhile: partial(_while, recipes.dropwhile),
     itertools.filterfalse: partial(_filter, False),
-    itertools.groupby: groupby,
+    itertools.groupby: _groupby,
     itertools.islice: _islice,
     itertools.pairwise: _pairwise,
     itertools.permutations: _permutations,

@@ -27,7 +27,6 @@ from hatlab.symbolic.python import (
     dicts,
     iterators,
     operators,
-    queues,
     recipes,
     sets,
     sorting,
@@ -193,7 +192,7 @@ def _int(run: Flow, value: Any = 0, /, *base: Any, **named: Any) -> Any:
 def _known_class(value: Any) -> type:
     check_class_known(value)
     if kind := object_class(value):
-        return getattr(kind, "stands_for", kind) if kind.__module__ == queues.__name__ else kind  # type: ignore[no-any-return]
+        return getattr(kind, "stands_for", kind) if kind.__module__ == recipes.__name__ else kind  # type: ignore[no-any-return]
     if isinstance(value, DictView):
         return type(getattr({}, value.part)())
     if not isinstance(value, Box | tuple) and not is_plain(value):
@@ -292,7 +291,7 @@ FUNCTIONS: dict[Any, Builtin] = {
     **{each: partial(_binary, each) for each in ARITHMETIC},
     **{each: partial(_by_method, each, gives) for each, gives in ((abs, None), (float, float), (str, str))},
     **{
-        each: partial(_follow, getattr(queues, each.__name__))
+        each: partial(_follow, getattr(recipes, each.__name__))
         for each in (heapq.heappush, heapq.heappop, heapq.heapify)
     },
     **comparisons.COMPARISONS,
@@ -321,7 +320,7 @@ FUNCTIONS: dict[Any, Builtin] = {
     bisect.bisect_right: partial(_bisect, bisect.bisect_right),
     collections.Counter: dicts.new_counter,
     collections.defaultdict: _new_defaultdict,
-    collections.deque: partial(_follow, queues.Deque),
+    collections.deque: partial(_follow, recipes.Deque),
     recipes.decline: lambda run, reason, /: recipes.decline(reason),
     functools.partial: lambda run, function, /, *values, **named: Partial(function, values, named),
     functools.reduce: _reduce,
