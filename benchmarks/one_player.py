@@ -16,7 +16,7 @@ from hatlab.commands.opening import open_puzzle
 from hatlab.core.puzzle import Settings
 from hatlab.core.warden import Warden
 from hatlab.search.findings import SearchOptions
-from hatlab.stories.search.one_player import OnePlayerSolving
+from hatlab.stories.search.solving import StorySolving
 
 
 def fox_story(warden: Warden, *, holes: int, days: int) -> bool:
@@ -86,9 +86,7 @@ CASES: list[tuple[object, Callable[..., bool], dict[str, int]]] = [
 
 
 def ours(puzzle: object, params: dict[str, int]) -> bool:
-    found = OnePlayerSolving(open_puzzle(puzzle).settle(Settings(params=params))[0], SearchOptions()).run(
-        None
-    )
+    found = StorySolving(open_puzzle(puzzle).settle(Settings(params=params))[0], SearchOptions()).run(None)
     assert found.optimal and found.upper_checked
     return bool(found.lower)
 

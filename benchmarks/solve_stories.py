@@ -22,7 +22,6 @@ from hatlab.core.warden import Warden
 from hatlab.search.findings import SearchOptions, SearchState
 from hatlab.search.models.tree import Ask, Chance, Leaf, Tree
 from hatlab.stories.search.solving import StorySolving
-from hatlab.stories.search.teams import GraphSolving
 from hatlab.stories.search.unfolding import unfold
 
 CAP, HARD = 60, 5
@@ -88,14 +87,14 @@ def plain(name: str, params: dict[str, int]) -> Timed:
 
 def ours(make: Callable[[], Story]) -> Timed:
     started = time.process_time()
-    found = GraphSolving(make(), SearchOptions()).run(None)
+    found = StorySolving(make(), SearchOptions()).run(None)
     return found.lower if found.optimal and found.upper_checked else None, time.process_time() - started
 
 
 def both_ways(make: Callable[[], Story]) -> tuple[Timed, tuple[float, float]]:
     """The whole of `solve`; and the unfolding and the search, each by itself."""
     solving = StorySolving(make(), SearchOptions())
-    solving.complete()
+    solving.unfolded()
     state = SearchState.beginning(solving.first_bounds(), solving.options)
     started = time.process_time()
     list(solving.search_tree(state))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import hatlab
 from hatlab.core.story import Story
-from hatlab.games.solve.rules import rule_strategy
+from hatlab.games.solve.plans import rule_strategy
 from hatlab.hats.search.playable import PlayableHats
 from hatlab.runtime.errors import InputError
 from hatlab.stories.search.playable import PlayableStory

@@ -82,7 +82,7 @@ def best_by_trying(story, table):
 @pytest.mark.parametrize("name", STORIES)
 def test_solve_agrees_with_trying_every_strategy(name):
     story, _ = story_of(STORIES[name])
-    found, best = StorySolving(story, SearchOptions()).run(None), best_by_trying(story, {})
+    found, best = StorySolving(story, SearchOptions(), tree_only=True).run(None), best_by_trying(story, {})
     assert (found.lower, found.upper) == (best, best)
 
 

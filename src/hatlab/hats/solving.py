@@ -35,7 +35,7 @@ from hatlab.hats.team import HatGame
 from hatlab.runtime.errors import InputError
 from hatlab.runtime.files import FilePath, check_writable, same_file
 from hatlab.runtime.workers import open_pool
-from hatlab.search.findings import Bounds, Lower, SearchOptions, SearchState
+from hatlab.search.findings import Bounds, Data, Lower, SearchOptions, SearchState
 from hatlab.search.running import Solving, anytime, options_of, search_and_save, seconds_of
 from hatlab.search.saved.earlier import SavedBounds
 from hatlab.search.search import Search, ceiling
@@ -63,8 +63,7 @@ class HatSolving(TeamSolving[Game, HatInstance]):
             return cast(Solving[Any], every_p)
         return self
 
-    @property
-    def instance(self) -> HatInstance:
+    def instance_for(self, evidence: Data | None) -> HatInstance:
         return HatInstance(self.rules, self.maximize, self.same_rule)
 
     @cached_property

@@ -108,6 +108,10 @@ class Bounds:
         if found.beats(self.upper):
             self.upper = found
 
+    def take(self, other: "Bounds") -> None:
+        self.keep(other.lower)
+        self.tighten(other.upper)
+
     @contextmanager
     def within_limits(self) -> Iterator[None]:
         """Work that proves too large is given up, and the search goes on without it."""

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Generator, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from hatlab.runtime import clock, limits
 from hatlab.runtime.loops import Loop
@@ -10,6 +10,8 @@ from hatlab.runtime.loops import Loop
 T = TypeVar("T")
 
 Steps = Generator[None, None, None]
+Task = Generator[Any, Any, T]
+"""It offers to pause with a bare `yield`, and calls another task with `result = yield task`."""
 
 _SECONDS_BEFORE_COMPILING = 1
 _SPELL_SECONDS = 0.02
@@ -34,22 +36,30 @@ def before_compiling(loop: Loop, seconds: float) -> Iterator[Rest]:
         yield Rest(min(_SECONDS_BEFORE_COMPILING, limits.time_left() / 10))
 
 
-def in_spells(task: Generator[None, None, T]) -> Generator[None, None, T]:
-    """For a task that offers to pause far more often than is worth while."""
-    while True:
-        until = clock.now() + _SPELL_SECONDS
+def in_spells(task: Task[T]) -> Generator[None, None, T]:
+    """Runs a task, and pauses now and then. It is a trampoline, so the calls of tasks may go deep."""
+    stack, until = [task], clock.now() + _SPELL_SECONDS
+    result: Any = None
+    while stack:
         try:
-            while clock.now() < until:
-                next(task)
+            called, result = stack[-1].send(result), None
+            if called:
+                stack.append(called)
         except StopIteration as done:
-            return done.value  # type: ignore[no-any-return]
-        yield
+            stack.pop()
+            result = done.value
+        if clock.now() > until:
+            yield
+            until = clock.now() + _SPELL_SECONDS
+    return result  # type: ignore[no-any-return]
 
 
-def to_the_end(task: Generator[None, None, T]) -> T:
+def to_the_end(task: Task[T]) -> T:
+    """The task's result, with no pause."""
+    steps = in_spells(task)
     try:
         while True:
-            next(task)
+            next(steps)
     except StopIteration as done:
         return done.value  # type: ignore[no-any-return]
 

@@ -17,7 +17,7 @@ class Stories(TeamFamily):
     to_write = "def story(warden)"
     noun = "a story"
     answers: ClassVar = {
-        "solve": "hatlab.stories.search.teams:solve",
+        "solve": "hatlab.stories.search.solving:solve",
         "verify": "hatlab.stories.search.saved:verify",
         **SCORING,
         "export": "hatlab.stories.page.handout:hand_out",

@@ -27,7 +27,6 @@ from hatlab.stories.beliefs.outline import Outline, as_tree
 from hatlab.stories.beliefs.script import indented
 from hatlab.stories.replay import replay
 from hatlab.stories.search.bundle.parts import beliefs, states
-from hatlab.stories.search.one_player import OnePlayerSolving
 from hatlab.stories.search.saved import verify
 from hatlab.stories.search.solving import StorySolving
 
@@ -36,7 +35,7 @@ CHECK_PY = {"__name__": "check"}
 exec(assemble([states, beliefs], "", {}), CHECK_PY)
 
 
-class Beliefs(OnePlayerSolving):
+class Beliefs(StorySolving):
     suits_rules = False
 
 
@@ -333,7 +332,9 @@ def test_a_saved_result_is_believed_only_for_its_own_story():
     record = record_of(solved(fox, days=5))
     assert believed(record, days=5).result.upper == 0
     assert "another story" in believed(record, days=6).flaw
-    on_tree = record_of(StorySolving(Story(fox, params={"holes": 3, "days": 2}), SearchOptions()).run(None))
+    on_tree = record_of(
+        StorySolving(Story(fox, params={"holes": 3, "days": 2}), SearchOptions(), tree_only=True).run(None)
+    )
     assert believed(on_tree, holes=3, days=2).result.lower == 1
 
 

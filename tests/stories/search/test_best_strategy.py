@@ -99,7 +99,7 @@ def searched(question, method):
 def test_solve_finds_and_proves_the_best_of_all_strategies(source):
     question, story = small_question(source), load(source)[0]
     best = max(question.tree.value(each.__getitem__) for each in every_strategy(question.tree))
-    found = StorySolving(story, SearchOptions()).run(None)
+    found = StorySolving(story, SearchOptions(), tree_only=True).run(None)
     assert (found.lower, found.upper, found.upper_checked) == (best, best, True)
     assert plain_value(story, Strategy(found.strategy))[0] == best
 
@@ -161,7 +161,7 @@ def test_the_clauses_for_a_perfect_strategy_hold_just_when_there_is_one(source):
     ids=["tiger 2", "tiger 3", "tiny hanabi", "imperfect recall", "enemy", "no players", "no lots"],
 )
 def test_known_values_are_proved(source, params, best):
-    found = StorySolving(load(source, **params)[0], SearchOptions()).run(None)
+    found = StorySolving(load(source, **params)[0], SearchOptions(), tree_only=True).run(None)
     assert (found.lower, found.upper, found.upper_checked) == (best, best, True)
     assert ("without dice" in " ".join(str(found).split())) == (source == PENNIES) != found.dice
 

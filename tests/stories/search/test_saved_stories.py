@@ -99,7 +99,7 @@ def test_every_kind_of_fact_survives_the_file(tmp_path):
             warden.tell(0, fact=(fact := warden.pick(FACTS)))
             return warden.ask(0, "which", FACTS) is fact
     """)
-    record = {"format": 1} | StorySolving(story, SearchOptions()).run(None).to_record()
+    record = {"format": 1} | StorySolving(story, SearchOptions(), tree_only=True).run(None).to_record()
     (file := tmp_path / "best.json").write_text(json.dumps(record, allow_nan=False))
     assert replay(story, Strategy(read_strategy(file))).expected == 1
 
@@ -115,4 +115,4 @@ def test_every_kind_of_fact_survives_the_file(tmp_path):
 def test_a_story_that_no_table_can_answer_is_refused(line, words):
     story, _ = load(f"import random\nseen = []\ndef story(warden):\n    {line}\n")
     with pytest.raises(InputError, match=words):
-        StorySolving(story, SearchOptions()).run(None)
+        StorySolving(story, SearchOptions(), tree_only=True).run(None)

@@ -34,13 +34,15 @@ def story(warden):
 
 def assert_written_alike(source, seed):
     story, chance = load(source)[0], random.Random(seed)
-    solving = StorySolving(story, SearchOptions())
-    views = solving.question.tree.views
-    plan = solving.question.plan_of([chance.randrange(len(view.options)) for view in views].__getitem__)
+    solving = StorySolving(story, SearchOptions(), tree_only=True)
+    views = solving.unfolded().question.tree.views
+    plan = solving.unfolded().question.plan_of(
+        [chance.randrange(len(view.options)) for view in views].__getitem__
+    )
     make = partial(Solution, instance=solving.instance)
     found = replace(unsearched(solving.first_bounds(), SearchOptions(), int, make), plan=plan)
     written = guess_in([script_of(found, story, "a story")])
-    assert replay(story, Strategy(written)).expected == solving.question.score(plan)[0]
+    assert replay(story, Strategy(written)).expected == solving.unfolded().question.score(plan)[0]
 
 
 @settings(max_examples=15)

@@ -18,7 +18,7 @@ from hatlab.search.models.automorphisms import symmetries
 from hatlab.search.saved.records import write
 from hatlab.search.turns import to_the_end
 from hatlab.stories.search.saved import verify
-from hatlab.stories.search.teams import GraphSolving
+from hatlab.stories.search.solving import StorySolving
 from hatlab.stories.teams import sure
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -45,7 +45,7 @@ def story(warden, *, rounds, need):
 """
 
 
-class WithoutRules(GraphSolving):
+class WithoutRules(StorySolving):
     suits_rules = False
 
 

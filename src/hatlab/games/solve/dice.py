@@ -38,11 +38,11 @@ class DiceState(SearchState):
 
 
 class DiceSearch:
-    def __init__(self, solving: "TeamProblem[Any, Any]") -> None:
+    def __init__(self, solving: TeamProblem[Any, Any]) -> None:
         self._solving = solving
         self._views: ViewTree | None = None
 
-    def stages(self) -> dict["Stage", Pace]:
+    def stages(self) -> dict[Stage, Pace]:
         if self._solving.maximize == "fewest-right":
             return {self._without_dice: Pace()}
         stages: dict[Stage, Pace] = {
@@ -62,8 +62,7 @@ class DiceSearch:
     def _without_dice(self, state: SearchState) -> Steps:
         """Dice cannot help the worst case: keep any one fall of them at each view, and it is no worse."""
         for own in self._solving.apart(state.start):
-            state.keep(own.lower)
-            state.tighten(own.upper)  # which takes only the ceiling
+            state.take(own)  # of the upper bounds, only the ceiling
             state.too_large = state.too_large or own.too_large
             if self._solving.maximize == "fewest-right":
                 if own.upper.checked:
@@ -118,11 +117,10 @@ class DiceSearch:
                 state.tighten(over_dice(found))
             elif found:
                 state.keep(self.views.lower(found))
-            state.check_order()
             yield
 
 
-def brief_try(solving: "TeamProblem[Any, Any]", to_beat: Fraction, plan: Data) -> BetterWithDice | None:
+def brief_try(solving: TeamProblem[Any, Any], to_beat: Fraction, plan: Data) -> BetterWithDice | None:
     """A moment of local search, in a small game."""
     if solving.maximize == "fewest-right":
         return None

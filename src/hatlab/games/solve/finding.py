@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from hatlab.core.strategy import Strategy
+from hatlab.games.solve.plans import FoundRule, rule_plan
 from hatlab.games.solve.problem import TeamProblem
-from hatlab.games.solve.rules import FoundRule, rule_plan
 from hatlab.runtime import clock, limits, progress
 from hatlab.runtime.errors import HatlabError, InputError, LimitError
 from hatlab.search.findings import Data, Lower, SearchState
@@ -56,15 +56,16 @@ class RuleFinder:
         while next(self._steps, True) is None:
             yield
 
-    def rule_in_place_of(self, plan: Data) -> FoundRule | None:
-        """After a long table has been proved best, a little more search for a rule that is worth as much."""
+    def in_place_of(self, plan: Data) -> None:
+        """After a name or a long table has been proved best, a little more search for a rule as good."""
         wanted, is_long = self.solving.options.wants_rule, len(plan.get("rows", ())) > _READABLE_ROWS
+        is_named = plan["form"] == "named"
         with self.state.within_limits():
             # A puzzle with no other size, such as a graph, gains little by a rule.
-            rounds = (2 if wanted else 1) if (wanted or is_long) and next(self._shrunken(), None) else 0
-            while self.rounds < rounds and limits.time_left() > 1 and next(self._steps, True) is None:
-                pass
-        return self.found
+            if is_named or ((wanted or is_long) and next(self._shrunken(), None)):
+                rounds = 2 if wanted or is_named else 1
+                while self.rounds < rounds and limits.time_left() > 1 and next(self._steps, True) is None:
+                    pass
 
     def _search(self) -> Steps:
         seed = self.solving.options.seed
@@ -174,7 +175,10 @@ class RuleFinder:
             with suppress(HatlabError), progress.watching(progress.Watcher()):
                 if self.state.closed or not each.solving.is_small:
                     return
-                bounds = each.solving.quick_bounds(_SMALL_SECONDS)
+                with closing(each.solving.apart()) as steps:
+                    bounds, until = next(steps), clock.now() + _SMALL_SECONDS
+                    while clock.now() < until and next(steps, None):
+                        pass
                 each.upper = bounds.upper.value if bounds.upper.checked else None
                 each.is_solved = bounds.proved
                 if not each.is_solved:

@@ -48,7 +48,7 @@ class GivenStrategies:
         if found.plan["form"] == "named" and self._named and self.solving.can_table:
             with suppress(HatlabError):
                 if (own := self.solving.tabled(self._named, self.state)) and own.value == found.lower:
-                    return replace(found, plan=own.plan, instance=self.solving.instance)
+                    return replace(found, plan=own.plan)
         return found
 
     def _take(self, strategy: Strategy, seconds: float) -> Generator[None, None, bool]:

@@ -14,8 +14,8 @@ from hatlab.core.strategy import Strategy
 from hatlab.games.game import TeamGame
 from hatlab.games.scoring.sampling import estimates
 from hatlab.games.solve.odds import POSITIONS, ViewTree
+from hatlab.games.solve.plans import RuleEstimate
 from hatlab.games.solve.results import About
-from hatlab.games.solve.rules import RuleEstimate
 from hatlab.games.tables.table import Key
 from hatlab.runtime import clock
 from hatlab.runtime.errors import InputError, LimitError
@@ -61,15 +61,6 @@ class TeamProblem(ABC, Generic[Rules, About]):
             yield from (state for _ in steps)
         yield state
 
-    def quick_bounds(self, seconds: float) -> Bounds:
-        """What the family's own stages show in a moment."""
-        state, until = SearchState.beginning(self.first_bounds(), self.options), clock.now() + seconds
-        self.open(state)
-        with closing(self._steps(state, self.stages())) as steps:
-            while clock.now() < until and next(steps, True) is None:
-                pass
-        return state
-
     def at(self, **changes: Any) -> Self:
         """The same question with other values of the puzzle's parameters, and no start."""
         if self.puzzle is None:
@@ -106,6 +97,10 @@ class TeamProblem(ABC, Generic[Rules, About]):
         return self.team_game(self.rules)
 
     @property
+    def instance(self) -> About:
+        return self.instance_for(None)
+
+    @property
     def name(self) -> str:
         return self.puzzle.name if self.puzzle else "the puzzle"
 
@@ -128,14 +123,14 @@ class TeamProblem(ABC, Generic[Rules, About]):
 
         with closing(in_turn([*map(limited, stages)], [*stages.values()])) as turns:
             while not state.proved and next(turns, True) is None:
+                state.check_order()
                 yield
 
     # What a family gives.
 
-    @property
     @abstractmethod
-    def instance(self) -> About:
-        """What the answer is about, so far as the work until now has shown."""
+    def instance_for(self, evidence: Data | None) -> About:
+        """What an answer with this evidence is about, so far as the work until now has shown."""
 
     @property
     @abstractmethod

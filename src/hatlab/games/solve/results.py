@@ -10,8 +10,7 @@ from hatlab.core.results import HIDDEN
 from hatlab.core.sizes import Size
 from hatlab.games.solve.instance import Instance
 from hatlab.games.solve.odds import CHECKERS, POSITIONS, BetterWithDice, covers_dice
-from hatlab.games.solve.plans import only_named
-from hatlab.games.solve.rules import FoundRule, RuleEstimate, rule_plan
+from hatlab.games.solve.plans import FoundRule, RuleEstimate, only_named, rule_plan
 from hatlab.render.words import exact_text
 from hatlab.runtime.workers import isolated
 from hatlab.search.claims import Claim, Ruling

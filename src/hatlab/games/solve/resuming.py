@@ -8,9 +8,9 @@ from typing import Any
 
 from hatlab.core.strategy import Strategy
 from hatlab.games.solve.given import own_strategies
+from hatlab.games.solve.plans import FoundRule, rule_strategy
 from hatlab.games.solve.problem import TeamProblem
 from hatlab.games.solve.results import About, Solution, TeamClaim, check_value
-from hatlab.games.solve.rules import FoundRule, rule_strategy
 from hatlab.render.words import exact_text
 from hatlab.runtime.errors import HatlabError
 from hatlab.search.claims import Ruling

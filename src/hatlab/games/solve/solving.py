@@ -76,9 +76,10 @@ class TeamSolving(TeamProblem[Rules, About]):
         found = follow(state, opening, steps, self.options, Fraction, solution)
         if self.suits_rules and found.optimal and not found.found_rule:
             progress.offer(found)
+            finder.in_place_of(found.plan)
+            found = replace(found, best_rule=finder.found)
             if found.plan["form"] == "named":
-                found = self._with_rule_for_name(found, finder, state)
-            found = replace(found, best_rule=finder.rule_in_place_of(found.plan))
+                found = replace(found, plan=state.lower.plan, lower_by=state.lower.by)
         if self.rolls and not rolls:  # the search has met an enemy that the first runs did not
             return self.run(None)
         found = self.finished(given.tabled(found))
@@ -86,17 +87,6 @@ class TeamSolving(TeamProblem[Rules, About]):
             progress.offer(found)
             found = replace(found, with_dice=brief_try(self, found.least, found.plan))
         return found
-
-    @staticmethod
-    def _with_rule_for_name(
-        found: Solution[About], finder: RuleFinder, state: SearchState
-    ) -> Solution[About]:
-        """A rule says more than a name, so its search gets two rounds even though the bounds have met."""
-        with state.within_limits():
-            for _ in finder.stage(state):
-                if finder.rounds > 1 or limits.time_left() < 1:
-                    break
-        return replace(found, plan=state.lower.plan, lower_by=state.lower.by)
 
     def script(self, found: Solution[About]) -> str:
         """The strategy as a file of Python."""
@@ -118,8 +108,7 @@ class TeamSolving(TeamProblem[Rules, About]):
     def believed(self, record: Data) -> SavedBounds[Solution[About]]:
         if damage := self.instance.schema.damage_in(record):
             return SavedBounds(None, f"it was {damage}")
-        if not (self.instance.lacks_rules and self.instance.missing_from(record)):
-            self.complete()
+        self.restate_as(record)
         if mismatch := self.instance.mismatch(record):
             return SavedBounds(None, mismatch)
         if covers_dice(record["evidence"]) != self.rolls:
@@ -131,7 +120,7 @@ class TeamSolving(TeamProblem[Rules, About]):
         return replace(first, upper=over_dice(first.upper)) if self.rolls else first
 
     def _solution(self, **fields: Any) -> Solution[About]:
-        return Solution(instance=self.instance, **fields)
+        return Solution(instance=self.instance_for(fields["evidence"]), **fields)
 
     def _opening(self, state: SearchState, earlier: Solution[About] | None, given: GivenStrategies) -> Steps:
         self.open(state)
@@ -148,8 +137,8 @@ class TeamSolving(TeamProblem[Rules, About]):
     def accepted(self) -> Solving[Any]:
         """This search, or another that suits the rules better. Options that do not apply are refused."""
 
-    def complete(self) -> None:
-        """Does the work, if it can be done, that lets `instance` hold the whole of the rules."""
+    def restate_as(self, record: Data) -> None:
+        """Does the work, if it can be done, that lets `instance` hold the rules in the record's form."""
 
     def finished(self, found: Solution[About]) -> Solution[About]:
         """The last work on the answer, once the search has ended."""

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from hatlab.games.solve.instance import MEASURES
+from hatlab.games.solve.plans import FoundRule, RuleEstimate
 from hatlab.games.solve.results import Solution
-from hatlab.games.solve.rules import FoundRule, RuleEstimate
 from hatlab.render.blocks import Block, Code, Paragraph, Span
 from hatlab.render.words import exact, listing
 from hatlab.search.words import NO_DICE, describe_bounds, the_best

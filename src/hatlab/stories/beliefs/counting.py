@@ -9,8 +9,8 @@ be, the belief is lost. The parts of a bundle's check.py compute the same number
 import math
 from collections.abc import Collection, Hashable, Iterable, Mapping
 
+from hatlab.search.turns import Task, to_the_end
 from hatlab.stories.beliefs.model import Model, Number, Possible
-from hatlab.stories.beliefs.tasks import Task, completed
 
 _LARGEST_CASE = 24
 _ENDS = -1
@@ -48,7 +48,7 @@ class Counting:
     def need(self, case: Iterable[int]) -> float:
         """Against an enemy, any strategy that wins from all of one case has at least so many transcripts."""
         states = frozenset(case)
-        return self._needs.get(states) or completed(self._need(states))
+        return self._needs.get(states) or to_the_end(self._need(states))
 
     def lost_part(self, belief: Possible) -> Possible | None:
         """Against an enemy: some of its states that are plainly too much for any strategy, if any are."""

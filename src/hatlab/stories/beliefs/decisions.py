@@ -15,8 +15,8 @@ from hatlab.runtime.errors import InputError
 from hatlab.runtime.limits import Limit
 from hatlab.search.findings import Data
 from hatlab.search.models.tree import View
+from hatlab.search.turns import Task, to_the_end
 from hatlab.stories.beliefs.model import Model, Number, Observation
-from hatlab.stories.beliefs.tasks import Task, completed
 from hatlab.stories.states.reading import Controller
 
 Belief = TypeVar("Belief", bound=Hashable)
@@ -163,7 +163,7 @@ def value_of(model: Model, plan: Data) -> Fraction:
             ways.append((values[key], chance))
         return model.value(ways)
 
-    return Fraction(completed(worth(model.start, len(forks) - 1)))
+    return Fraction(to_the_end(worth(model.start, len(forks) - 1)))
 
 
 def forks_of_table(choices: Mapping[View, int]) -> list[Fork]:

@@ -16,8 +16,8 @@ from hatlab.core.warden import Lot, size_of
 from hatlab.games.tables.spelling import spelled
 from hatlab.runtime.errors import Declined
 from hatlab.runtime.limits import Limit
+from hatlab.search.turns import Task
 from hatlab.stories.beliefs.model import Model, Number, Observation, Outcome, simplest
-from hatlab.stories.beliefs.tasks import Task
 from hatlab.stories.states import End, Question, StateGraph, Step, Told
 
 _ADVICE = "Try a smaller size, or write a strategy and use check or simulate"

@@ -1,8 +1,8 @@
 """One player's best average score: expectimax over exact odds on the states, by branch and bound."""
 
+from hatlab.search.turns import Task
 from hatlab.stories.beliefs.counting import Counting
 from hatlab.stories.beliefs.model import Number, Odds, lowest_terms
-from hatlab.stories.beliefs.tasks import Task
 
 
 class OddsSearch:

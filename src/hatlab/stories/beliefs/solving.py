@@ -1,4 +1,4 @@
-"""The stage of `solve` for a story with one player.
+"""The search of a story with one player, over belief states: the sets of states that the player may be in.
 
 Where a question has a great many options, some of them are tried first (iterative broadening), since a
 strategy that wins with those needs no more. Against an enemy, scores are a ladder of sure wins.
@@ -9,6 +9,7 @@ from collections.abc import Hashable
 from fractions import Fraction
 from functools import cached_property
 
+from hatlab.core.sizes import size_from
 from hatlab.core.story import Fact, Player, Story, StoryView
 from hatlab.core.strategy import Strategy
 from hatlab.core.warden import choice_of
@@ -16,7 +17,7 @@ from hatlab.games.tables.spelling import from_json, spelled
 from hatlab.runtime.errors import Declined
 from hatlab.search.findings import Bounds, Data, Lower, Upper
 from hatlab.search.search import ceiling
-from hatlab.search.turns import Steps
+from hatlab.search.turns import Steps, Task, in_spells, to_the_end
 from hatlab.stories.beliefs import decisions, evidence, saved
 from hatlab.stories.beliefs.climbing import few_answers
 from hatlab.stories.beliefs.counting import Counting, under_chance
@@ -25,7 +26,7 @@ from hatlab.stories.beliefs.expansion import Expansion, Narrowing, every_option,
 from hatlab.stories.beliefs.model import Model, Odds, Possible, lowest_terms
 from hatlab.stories.beliefs.odds import OddsSearch
 from hatlab.stories.beliefs.sure import SureSearch
-from hatlab.stories.beliefs.tasks import Task, completed, paced
+from hatlab.stories.search.saved import StatesInstance
 from hatlab.stories.states import StateGraph
 
 _WIDTHS = (256, 2048, 16384)
@@ -35,19 +36,28 @@ _BY = "a search of what the player can know"
 _Known = tuple[Possible, tuple[Fact, ...]]
 
 
-class BeliefSolving:
-    """Its methods raise `Declined` at a story that does not suit them.
+class BeliefSearch:
+    """Its methods raise `Declined` at a story that does not suit them."""
 
-    `states_json` holds as much of the story as the bounds so far rest on.
-    """
+    form = "decisions"
 
     def __init__(self, story: Story, player: Player) -> None:
         self.story, self.player = story, player
-        self.states_json: str | None = None
-        self.scored = self.hostile = False
+        self._scored = self._hostile = False
         self._whole: tuple[Expansion, Model] | None = None
-        self._saved: Model | None = None
+        self._saved: tuple[Model, str] | None = None
         self._ceiling = Fraction(0)
+
+    @property
+    def instance(self) -> StatesInstance | None:
+        """It holds as much of the story as the bounds so far rest on."""
+        about = (
+            size_from(self.story.params),
+            False,
+            "expected-score" if self._scored else "win",
+            self._hostile,
+        )
+        return self._saved and StatesInstance(*about, states_json=self._saved[1])
 
     @cached_property
     def graph(self) -> StateGraph:
@@ -71,7 +81,7 @@ class BeliefSolving:
         """Expands the same part of the story as a saved result holds."""
         if part := states["part"]:
             answers = set(from_json(part["only"]))
-            self._save(completed(self._expanded(only(answers))), answers, most)
+            self._save(to_the_end(self._expanded(only(answers))), answers, most)
         else:
             self._save(self._expanded_whole()[1])
 
@@ -93,14 +103,14 @@ class BeliefSolving:
             at: (part, ()) for at, part in model.possible_after([model.start]).items()
         }
         self._save(model)
-        return self._scored(model, completed(decisions.grown(model, start, move)), by)
+        return self._valued(model, to_the_end(decisions.grown(model, start, move)), by)
 
     def steps(self, bounds: Bounds) -> Steps:
         """It ends with the bounds closed."""
         self._ceiling = bounds.upper.value
         hint = None if self._whole else (yield from few_answers(self.graph, self._ceiling))
         for narrow in [*([only(hint)] if hint else []), *map(sample_of, _WIDTHS), every_option]:
-            model = self._whole[1] if self._whole else (yield from paced(self._expanded(narrow)))
+            model = self._whole[1] if self._whole else (yield from self._expanded(narrow))
             if model.is_whole:
                 break
             yield from self._climb(model, bounds)
@@ -119,7 +129,7 @@ class BeliefSolving:
         rungs = model.scores if model.hostile else model.scores[-1:]
         while rungs := [score for score in rungs if bounds.lower.value < score <= bounds.upper.value]:
             search = SureSearch(model, target := rungs[len(rungs) // 2])
-            if (yield from paced(search.wins())):
+            if (yield from in_spells(search.wins())):
                 yield from self._keep(model, _sure_forks(search), bounds)
             else:
                 rungs = [score for score in rungs if score < target]
@@ -133,7 +143,7 @@ class BeliefSolving:
         self._tighten(counting := under_chance(model), evidence.against_chance([]), bounds)
         for greedy in (True, False):
             search = OddsSearch(counting, greedy)
-            yield from paced(search.value())
+            yield from in_spells(search.value())
             yield from self._keep(model, _odds_forks(search), bounds)
             if bounds.closed:
                 return
@@ -141,15 +151,15 @@ class BeliefSolving:
 
     def _keep(self, model: Model, growing: Task[list[Fork]], bounds: Bounds) -> Steps:
         """A strategy that reaches the ceiling needs only its own options to be saved."""
-        forks = yield from paced(growing)
-        if (found := self._scored(model, forks, _BY)).value > bounds.lower.value:
+        forks = yield from in_spells(growing)
+        if (found := self._valued(model, forks, _BY)).value > bounds.lower.value:
             is_large = sum(map(len, model.rows)) > _MOST_MOVES_TO_SAVE
             if model.is_whole and not (is_large and found.value == self._ceiling):
                 self._save(model)
             else:
                 answers = {branch.answer for fork in forks for branch in fork}
                 if any({*menu} != answers for menu in model.menus):
-                    model = yield from paced(self._expanded(only(answers)))
+                    model = yield from self._expanded(only(answers))
                 self._save(model, answers, self._ceiling)
             bounds.keep(found)
 
@@ -159,7 +169,7 @@ class BeliefSolving:
             self._save(counting.model)
             bounds.tighten(Upper(bound, reason, found))
 
-    def _scored(self, model: Model, forks: list[Fork], by: str) -> Lower:
+    def _valued(self, model: Model, forks: list[Fork], by: str) -> Lower:
         if not all(map(decisions.is_clear, forks)):
             raise Declined("the player forgets something that the best strategy would use")
         plan = decisions.plan_of(self.player, forks)
@@ -167,21 +177,21 @@ class BeliefSolving:
 
     def _expanded(self, narrow: Narrowing) -> Task[Model]:
         expansion = Expansion(self.graph, self.player, narrow)
-        model: Model = yield expansion.model()
-        self.scored, self.hostile = self.scored or expansion.scored, self.hostile or model.hostile
+        model = yield from in_spells(expansion.model())
+        self._scored, self._hostile = self._scored or expansion.scored, self._hostile or model.hostile
         if model.is_whole:
             self._whole = expansion, model
         return model
 
     def _expanded_whole(self) -> tuple[Expansion, Model]:
         if not self._whole:
-            completed(self._expanded(every_option))
+            to_the_end(self._expanded(every_option))
         assert self._whole
         return self._whole
 
     def _save(self, model: Model, answers: set[Hashable] | None = None, most: Fraction = Fraction(0)) -> None:
-        if not (self._saved and self._saved.is_whole):
-            self._saved, self.states_json = model, json.dumps(saved.written(model, answers, most))
+        if not (self._saved and self._saved[0].is_whole):
+            self._saved = model, json.dumps(saved.written(model, answers, most))
 
 
 def _sure_forks(search: SureSearch) -> Task[list[Fork]]:

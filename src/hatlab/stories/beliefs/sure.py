@@ -8,9 +8,9 @@ refutes many others too (nogood learning).
 from collections import defaultdict
 from collections.abc import Iterable
 
+from hatlab.search.turns import Task
 from hatlab.stories.beliefs.counting import Counting
 from hatlab.stories.beliefs.model import Model, Number, Possible
-from hatlab.stories.beliefs.tasks import Task
 
 
 class SureSearch:

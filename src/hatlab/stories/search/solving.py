@@ -1,101 +1,228 @@
-"""The family's answer to `solve`."""
+"""The family's answer to `solve`: which searches a story gets, and in what order.
 
-import time
+- `TreeSearch` works on the game tree, and takes any story that can be unfolded.
+- `BeliefSearch` works on the states of a story with one player. If it declines, the tree follows.
+- `GraphSearch` works on the states of a story with several players, beside the tree or before it.
+
+A few sample runs choose among them. Each search finds out for itself whether the story suits it, and raises
+`Declined` if not. A result holds the story in the form that one of them gave it, which is its `instance`.
+"""
+
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, cached_property, partial
-from typing import Any, cast
+from functools import cached_property
+from typing import Any, Self
 
 from hatlab.core.sizes import size_from
-from hatlab.core.story import Story, StoryView, changeable_story, player_name
+from hatlab.core.story import Story, changeable_story
 from hatlab.core.strategy import Strategy
-from hatlab.core.tapes import every_roll
-from hatlab.core.warden import choice_of, size_of
+from hatlab.core.warden import size_of
 from hatlab.games.solve.odds import ViewTree
 from hatlab.games.solve.problem import Stage
 from hatlab.games.solve.results import Solution
 from hatlab.games.solve.solving import TeamSolving
+from hatlab.games.solve.words import subject_of
+from hatlab.games.tables import scripts
 from hatlab.games.tables.table import Key
-from hatlab.runtime.errors import InputError, LimitError
+from hatlab.runtime.errors import Declined, InputError, LimitError
 from hatlab.runtime.limits import Limit, time_left
-from hatlab.search.dice.chances import reached
 from hatlab.search.evidence.bounds import CEILING
 from hatlab.search.findings import UNBOUNDED, Bounds, Data, Lower, SearchState, Upper
-from hatlab.search.methods import annealing, branching, cadical, cpsat, relaxation
-from hatlab.search.models.tree import View
-from hatlab.search.search import Schedule, Search, ceiling
-from hatlab.search.turns import Pace, Steps
+from hatlab.search.search import ceiling
+from hatlab.search.turns import Pace, Steps, to_the_end
+from hatlab.stories.beliefs.decisions import forks_of
+from hatlab.stories.beliefs.script import as_python
+from hatlab.stories.beliefs.solving import BeliefSearch
 from hatlab.stories.rehearsal import Rehearsal
 from hatlab.stories.replay import replay
+from hatlab.stories.results import StoryEvent
 from hatlab.stories.score_range import score_range
 from hatlab.stories.search.playable import PlayableStory
-from hatlab.stories.search.question import StoryQuestion
 from hatlab.stories.search.saved import StoryInstance
 from hatlab.stories.search.script import script_from, script_of
-from hatlab.stories.search.spelling import spelled_views
 from hatlab.stories.search.table import answer_at, odds_in
-from hatlab.stories.search.unfolding import unfold
+from hatlab.stories.search.tree import TreeSearch
 from hatlab.stories.symbolic.relaxation import first_answer_bound
 from hatlab.stories.team import StoryGame
+from hatlab.stories.teams.solving import GraphSearch
 
-_FEW_RUNS = 25_000
+# Sizes, as estimated numbers of runs.
+_FEW_RUNS = 25_000  # unfolded before anything else
+_FEW_RUNS_BESIDE_SURE_WINS = 8_000  # the same, where the graph could do without the tree
 _MOST_RUNS_WITH_DICE = 1_000_000
+_VAST_RUNS = 5_000_000  # the tree waits for the graph to give up
+_HUGE_RUNS = 10**11  # the graph waits for the search for a rule
+_MOST_RUNS_OF_A_TABLE = 300_000
+
+_LONGEST_SHUFFLE = 9  # each order is a state
 _BOUND_SECONDS = 5
-_FALLS = Limit("falls of one player's dice, to write a strategy as a table", 100_000)
 _AT_RANDOM = Strategy(lambda me: me.options[me.roll(size_of(me.options))])
+_FIRST_OPTION = Strategy(lambda me: me.options[0])
 
 
-def _methods(delay: float) -> Schedule[StoryQuestion]:
-    """The later methods' models take about as long to build as the tree did, so they wait that `delay`."""
-    return {
-        branching.run: Pace(wait=-0.05, share=2),
-        cadical.run: Pace(),
-        branching.other_circuits: Pace(wait=delay + 0.05, share=0.5),
-        annealing.run: Pace(wait=delay + 0.3),
-        relaxation.run: Pace(wait=delay + 0.6),
-        cpsat.run: Pace(wait=delay + 0.8, share=0.3),  # its turns only fetch the news from its thread
-    }
-
-
+@dataclass
 class StorySolving(TeamSolving[Story, StoryInstance]):
-    """The story is unfolded into its tree only when some part of the search asks for `question`."""
-
     team_game = StoryGame
-    _unfolding: "_Unfolded | LimitError | None" = None
 
-    def accepted(self) -> "StorySolving":
+    tree_only: bool = False
+
+    def __post_init__(self) -> None:
+        self._tree: TreeSearch | None = None
+        self._too_large: LimitError | None = None
+        self._holds_graph = False
+
+    def accepted(self) -> Self:
         """Odds are searched on the tree, so then no other form of the story is used."""
         if self.maximize != "win":
             raise InputError(
                 "--maximize does not apply to solve on a story: it returns what is to be maximised"
             )
-        if self.rolls and (self.same_rule or self._rehearsal.runs <= _MOST_RUNS_WITH_DICE):
-            return StorySolving(**{each.name: getattr(self, each.name) for each in fields(self)})
+        self.tree_only = self.rolls and (self.same_rule or self._rehearsal.runs <= _MOST_RUNS_WITH_DICE)
         return self
 
-    @property
-    def instance(self) -> StoryInstance:
-        if isinstance(self._unfolding, _Unfolded):
-            return self._unfolding.instance
-        runs = self._rehearsal.told_runs
-        objective = "expected-score" if any(run.won is None for run in runs) else "win"
-        hostile = any(event.action == "worst" for run in runs for event in run.events)
-        return StoryInstance(size_from(self.rules.params), self.same_rule, objective, hostile)
+    def stages(self) -> dict[Stage, Pace]:
+        """Unfolding takes one long turn, so in a large story it lets the search for a rule go first."""
+        stages: dict[Stage, Pace] = {}
+        if beliefs := self._beliefs:
+            stages[self._search_beliefs] = Pace(wait=-1 if beliefs.graph.note else -min(120, time_left() / 2))
+        elif self._graph and self._rehearsal.runs > _HUGE_RUNS:
+            stages[self._search_graph] = Pace(wait=min(32, time_left()), share=3)
+        elif self._graph:
+            stages[self._search_graph] = Pace(wait=0.05 * self.is_small, share=3)
+        if not (beliefs or self._tree_comes_last):
+            stages[self.search_tree] = Pace(wait=0 if self.is_small else min(6, time_left() / 8))
+        if beliefs or not self.is_small:
+            stages[self._bound_by_first_answer] = Pace(wait=1)
+        return stages
+
+    def search_tree(self, state: SearchState) -> Steps:
+        yield from self.unfolded().steps(state)
+
+    def _search_beliefs(self, state: SearchState) -> Steps:
+        before = state.upper
+        if beliefs := self._beliefs:
+            with suppress(Declined):
+                yield from beliefs.steps(state)
+                return
+        tree = self.unfolded()
+        state.upper = before  # the result now holds the tree, and its evidence must suit that
+        yield from tree.steps(state)
+
+    def _search_graph(self, state: SearchState) -> Steps:
+        assert self._graph
+        with state.within_limits(), suppress(Declined):
+            yield from self._graph.steps(state, is_small=self.is_small, expects_chance=self._has_chance)
+        yield  # so that the last bounds are offered, and end the search if they meet
+        if self._tree_comes_last:
+            yield from self.search_tree(state)
+
+    def _bound_by_first_answer(self, state: SearchState) -> Steps:
+        bound = first_answer_bound(self.rules, min(_BOUND_SECONDS, time_left() / 4))
+        if bound and (bound.covers_dice or not self.instance.dice):
+            state.tighten(Upper(bound.value, bound.reason, {"kind": "relaxation"}))
+        yield
+
+    # What the sample runs suggest.
+
+    @cached_property
+    def _rehearsal(self) -> Rehearsal:
+        """A few runs with random answers show bad input at once."""
+        return Rehearsal(self.rules, _AT_RANDOM).play_some()
+
+    def _events(self, *actions: str) -> list[StoryEvent]:
+        return [event for run in self._rehearsal.told_runs for event in run.events if event.action in actions]
+
+    @cached_property
+    def _has_chance(self) -> bool:
+        return bool(self._events("pick", "shuffle"))
+
+    @cached_property
+    def _search_of_states(self) -> BeliefSearch | GraphSearch | None:
+        players = {event.who[0] for event in self._events("ask")}
+        if len(players) > 1:  # a table is scored on each run that it can meet
+            is_short = Rehearsal(self.rules, _FIRST_OPTION).play_some().runs <= _MOST_RUNS_OF_A_TABLE
+            return GraphSearch(self.rules, self.same_rule) if is_short else None
+        is_mixed = self._has_chance and self._events("worst")
+        is_wide = any(len(event.value) > _LONGEST_SHUFFLE for event in self._events("shuffle"))
+        return (
+            None
+            if self.same_rule or is_mixed or is_wide or not players
+            else BeliefSearch(self.rules, *players)
+        )
 
     @property
-    def question(self) -> StoryQuestion:
-        """Raises `LimitError` if the story is too large to unfold."""
-        return self._unfolded().question
+    def _beliefs(self) -> BeliefSearch | None:
+        """Once it has declined the story, the tree is tried, and it is not asked again."""
+        search = None if self.tree_only or self._tree or self._too_large else self._search_of_states
+        return search if isinstance(search, BeliefSearch) else None
 
-    def complete(self) -> None:
-        with suppress(LimitError):
-            self._unfolded()
+    @property
+    def _graph(self) -> GraphSearch | None:
+        search = None if self.tree_only or self.rolls else self._search_of_states
+        return search if isinstance(search, GraphSearch) else None
+
+    @property
+    def _tree_comes_last(self) -> bool:
+        """Where no lot is by chance, the graph's sure wins are the whole answer."""
+        is_vast = self._rehearsal.runs > _VAST_RUNS
+        return bool(self._graph) and not self.is_small and (is_vast or not self._has_chance)
 
     @property
     def is_small(self) -> bool:
-        return self._rehearsal.runs <= _FEW_RUNS
+        runs = self._rehearsal.runs
+        return runs <= _FEW_RUNS and (
+            runs <= _FEW_RUNS_BESIDE_SURE_WINS or self._has_chance or not self._graph
+        )
+
+    # The forms of the story.
+
+    def unfolded(self) -> TreeSearch:
+        """Raises `LimitError` if the story is too large to unfold."""
+        if self._too_large:
+            raise self._too_large
+        try:
+            _ = self._rehearsal
+            self._tree = self._tree or TreeSearch(self.rules, self.scheduler, self.same_rule)
+        except LimitError as error:
+            self._too_large = error
+            raise
+        return self._tree
+
+    def _holder(self, evidence: Data | None = None) -> TreeSearch | BeliefSearch | GraphSearch | None:
+        """The search whose form of the story a result holds. That is the tree, unless the evidence is not."""
+        if self.tree_only or (self._tree and not (self._holds_graph or _is_about_states(evidence))):
+            return self._tree
+        search = self._search_of_states
+        return search if search and search.instance else self._tree
+
+    def instance_for(self, evidence: Data | None) -> StoryInstance:
+        if (holder := self._holder(evidence)) and holder.instance:
+            return holder.instance
+        objective = "expected-score" if any(run.won is None for run in self._rehearsal.told_runs) else "win"
+        return StoryInstance(
+            size_from(self.rules.params), self.same_rule, objective, bool(self._events("worst"))
+        )
+
+    def restate_as(self, record: Data) -> None:
+        with suppress(Declined, LimitError):
+            if record["tree"]:
+                self.tree_only = True
+                self.unfolded()
+            elif record.get("states") and self._beliefs:
+                self._beliefs.restore(record["states"], self.first_bounds().upper.value)
+            elif record.get("graph") and isinstance(self._search_of_states, GraphSearch):
+                self._holds_graph = True
+                to_the_end(self._search_of_states.expanded())
+
+    def view_tree(self, limit: Limit) -> ViewTree:
+        if self.dice and not self.tree_only:  # its saved result might not hold the tree
+            raise LimitError("the story has too many runs for a search of strategies with dice")
+        if self.dice or self._tree or self._too_large:
+            return self.unfolded().instance.view_tree(limit)
+        limit.check(self._rehearsal.runs)  # a brief try leaves the form of the saved rules as it is
+        return TreeSearch(self.rules, None, self.same_rule).instance.view_tree(limit)
 
     @property
     def parameters(self) -> Mapping[str, Any]:
@@ -104,159 +231,88 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
     def playable(self) -> PlayableStory:
         return PlayableStory(self.rules)
 
-    def view_tree(self, limit: Limit) -> ViewTree:
-        if self.dice and type(self) is not StorySolving:  # its saved result might not hold the tree
-            raise LimitError("the story has too many runs for a search of strategies with dice")
-        if self.dice or self._unfolding:
-            return self._unfolded().instance.view_tree(limit)
-        limit.check(self._rehearsal.runs)  # a brief try leaves the form of the saved rules as it is
-        return _Unfolded(self.rules, None, self.same_rule).instance.view_tree(limit)
-
     def first_bounds(self) -> Bounds:
         """The range of a large story's scores comes from its code, if that can be understood."""
-        if not (self.is_small or isinstance(self._unfolding, _Unfolded)):
-            least, most, _ = score_range(self.rules, min(_BOUND_SECONDS, time_left() / 4))
-            floor = Lower(-UNBOUNDED, {"form": "first-option"}, "no strategy has been scored", is_floor=True)
-            return Bounds(
-                floor if least is None else replace(floor, value=least, by="any strategy"),
-                Upper(UNBOUNDED, "the highest score could not be worked out", CEILING)
-                if most is None
-                else ceiling(most),
-            )
-        return self._bounds_by_tree()
+        if self.is_small or self._tree:
+            with suppress(Declined):
+                return (self._beliefs or self.unfolded()).first_bounds()
+            return self.unfolded().first_bounds()
+        least, most, _ = score_range(self.rules, min(_BOUND_SECONDS, time_left() / 4))
+        floor = Lower(-UNBOUNDED, {"form": "first-option"}, "no strategy has been scored", is_floor=True)
+        unknown = Upper(UNBOUNDED, "the highest score could not be worked out", CEILING)
+        return Bounds(
+            floor if least is None else replace(floor, value=least, by="any strategy"),
+            unknown if most is None else ceiling(most),
+        )
+
+    # Strategies.
 
     @property
     def can_table(self) -> bool:
         return self.is_small or not self.instance.lacks_rules
 
     def adopted(self, start: Strategy, state: SearchState) -> Lower:
-        self._take_tree(state)
-        plan = self._plan_of(start)
-        return Lower(self.question.score(plan)[0], plan, f"the start, {start.name}")
-
-    def _plan_of(self, start: Strategy) -> Data:
-        views = self._unfolded().views
-
-        def choose(view: int) -> int:
-            who, *known = views[view]
-            return choice_of(start, StoryView(who, self.rules.public_params, *known))  # type: ignore[arg-type]
-
-        tree = self.question.tree
-        made: dict[View, int] = {}
-        for number, choice in tree.own.reached(choose)[1].items():
-            view = tree.own.views[number]
-            if made.setdefault(view.shared() if self.same_rule else view, choice) != choice:
-                raise _not_one_rule(start, view)
-        return self.question.plan_of(lambda number: made[tree.views[number]])
+        """Under one rule for all, only the tree shows that the strategy is one."""
+        by = f"the start, {start.name}"
+        if search := self._beliefs or (None if self.is_small or self.same_rule else self._graph):
+            with suppress(Declined):
+                return search.adopted(start, by)
+        state.take(self.unfolded().first_bounds())
+        return self.unfolded().adopted(start, by)
 
     def chances_of(self, start: Strategy) -> dict[Key, dict[int, Fraction]]:
-        views, tree, made = self._unfolded().views, self.question.tree.own, dict[Key, dict[int, Fraction]]()
-
-        @cache
-        def chances_at(number: int) -> list[Fraction]:
-            view, chances = views[number], [Fraction(0)] * len(views[number].options)
-            me = partial(StoryView, view.who, self.rules.public_params, *view[1:])
-            for falls, (at, _, one_in) in enumerate(every_roll(lambda roll: choice_of(start, me(roll)))):
-                _FALLS.check(falls)
-                chances[cast(int, at)] += Fraction(1, one_in)
-            key = tree.views[number].shared() if self.same_rule else tree.views[number]
-            if made.setdefault(key, own := dict(enumerate(chances))) != own:
-                raise _not_one_rule(start, view)
-            return chances
-
-        reached(tree, chances_at)
-        return made
-
-    def stages(self) -> dict[Stage, Pace]:
-        """Unfolding takes one long turn, so in a large story it lets the search for a rule go first."""
-        if self.is_small:
-            return {self.search_tree: Pace()}
-        return {
-            self.bound_by_first_answer: Pace(wait=1),
-            self.search_tree: Pace(wait=min(6, time_left() / 8)),
-        }
+        return self.unfolded().chances_of(start)
 
     def finished(self, found: Solution[StoryInstance]) -> Solution[StoryInstance]:
-        """A table was scored on the tree, so the story itself must agree."""
-        if found.plan["form"] == "rule" and isinstance(self._unfolding, _Unfolded):
-            # With the rule's table in its place, a saved result can be verified.
-            found = replace(found, plan=self._plan_of(Strategy(found.strategy)), best_rule=found.found_rule)
-        is_table = found.plan["form"] == "table"
-        if is_table and replay(self.rules, Strategy(found.strategy)).expected != found.lower:
+        """The strategy is put into the form that the saved rules can score, so that it can be verified."""
+        holder, form = self._holder(found.evidence), found.plan["form"]
+        if isinstance(holder, BeliefSearch) and not holder.is_expanded:
+            holder = None  # it holds only the options that its own strategy uses
+        if isinstance(holder, BeliefSearch) and found.upper == (floor := holder.floor).value:
+            found = replace(found, plan=floor.plan, lower_by=floor.by, best_rule=None)
+        elif holder and form in ("rule", "table", "decisions") and form != holder.form:
+            with suppress(Declined, LimitError):
+                plan = holder.adopted(Strategy(found.strategy), found.lower_by).plan
+                found = replace(found, plan=plan, best_rule=found.found_rule)
+        elif form == "decisions" and not self.options.wants_rule:
+            found = replace(found, best_rule=None)
+        if found.plan["form"] in ("table", "decisions"):
+            self._confirm(found)
+        if self._beliefs and self._beliefs.graph.note and not self.is_small:
+            found = replace(found, notes=(*found.notes, self._beliefs.graph.note))
+        return replace(found, instance=self.instance_for(found.evidence))
+
+    def _confirm(self, found: Solution[StoryInstance]) -> None:
+        """The story itself must agree with what was searched. One player's runs, if many, are sampled."""
+        strategy = Strategy(found.strategy)
+        few = Rehearsal(self.rules, strategy).play_some() if found.plan["form"] == "decisions" else None
+        if few and (few.runs > 5_000 or few.seconds_each > 0.005):
+            agrees = not found.hostile or all(run.score >= found.least for run in few.told_runs)
+        else:
+            agrees = replay(self.rules, strategy).expected == found.lower
+        if not agrees:
             raise changeable_story(self.rules)
-        return found
 
     def script_of_plan(self, found: Solution[StoryInstance]) -> str:
-        if found.plan["form"] == "odds":
-            unfolded, odds = self._unfolded(), odds_in(found.plan)
-            spelled = (view.shared() if self.same_rule else view for view in self.question.tree.own.views)
-            views = zip(unfolded.views, spelled, strict=True)
-            made = {view: answer_at(view, odds[key]) for view, key in views if key in odds}
-            return script_from(made, found, self.rules, self.name)
-        if found.plan["form"] != "table":
-            raise LimitError("the search found no strategy to write. Try a smaller size")
-        return script_of(found, self.rules, self.name)
-
-    def search_tree(self, state: SearchState) -> Steps:
-        self._take_tree(state)
-        if not self.question.suits_annealing:
-            state.start = None
-        yield
-        methods = _methods(self._unfolded().seconds)
-        yield from Search(self.question, state.random, methods, state=state).steps()
-
-    def _take_tree(self, state: SearchState) -> None:
-        bounds = self._bounds_by_tree()
-        state.keep(bounds.lower)
-        state.tighten(bounds.upper)
-
-    def _bounds_by_tree(self) -> Bounds:
-        unfolded = self._unfolded()
-        return Bounds(unfolded.first_options, ceiling(unfolded.question.ceiling))
-
-    def bound_by_first_answer(self, state: SearchState) -> Steps:
-        bound = first_answer_bound(self.rules, min(_BOUND_SECONDS, time_left() / 4))
-        if bound and (bound.covers_dice or not self.instance.dice):
-            state.tighten(Upper(bound.value, bound.reason, {"kind": "relaxation"}))
-        yield
-
-    @cached_property
-    def _rehearsal(self) -> Rehearsal:
-        """A few runs with random answers show bad input at once."""
-        return Rehearsal(self.rules, _AT_RANDOM).play_some()
-
-    def _unfolded(self) -> "_Unfolded":
-        if self._unfolding is None:
-            try:
-                _ = self._rehearsal
-                self._unfolding = _Unfolded(self.rules, self.scheduler, self.same_rule)
-            except LimitError as error:
-                self._unfolding = error
-        if isinstance(self._unfolding, LimitError):
-            raise self._unfolding
-        return self._unfolding
+        match found.plan["form"]:
+            case "table":
+                return script_of(found, self.rules, self.name)
+            case "decisions":
+                heading = scripts.heading(found, self.name, subject_of(found), [])
+                return scripts.joined([heading, *as_python(found.plan["player"], forks_of(found.plan))])
+            case "odds":
+                tree, odds = self.unfolded(), odds_in(found.plan)
+                keys = ((view, tree.key(number)) for number, view in enumerate(tree.views))
+                made = {view: answer_at(view, odds[key]) for view, key in keys if key in odds}
+                return script_from(made, found, self.rules, self.name)
+        raise LimitError("the search found no strategy to write. Try a smaller size")
 
 
 solve = StorySolving.solve
 
 
-def _not_one_rule(start: Strategy, view: View) -> InputError:
-    return InputError(
-        f"{start.name} is not one rule for all, so --same-rule cannot start from it: asked for "
-        f"{view.asked}, {player_name(view.who)} answers otherwise than another with the same view"
-    )
-
-
-class _Unfolded:
-    """`views` hold the story's own values, and those of `question` are spelled as a file holds them."""
-
-    def __init__(self, story: Story, scheduler: str | None, same_rule: bool) -> None:
-        started, tree = time.monotonic(), unfold(story, scheduler)
-        self.seconds, self.views = time.monotonic() - started, tree.views
-        tree = replace(tree, views=spelled_views(tree.views))
-        if same_rule:  # two players' views may be one only if they are equal, and not merely spelled alike
-            spelled_views([*dict.fromkeys(view.shared() for view in self.views)])
-        self.question = question = StoryQuestion(tree.under_one_rule() if same_rule else tree)
-        self.instance = StoryInstance.of(size_from(story.params), question.tree)
-        plan = question.floor.plan
-        self.first_options = Lower(question.score(plan)[0], plan, "always the first option")
+def _is_about_states(evidence: Data | None) -> bool:
+    match evidence:
+        case {"kind": "lost-beliefs" | "odds" | "occupancy"} | {"recipe": {"model": "runs"}}:
+            return True
+    return False
