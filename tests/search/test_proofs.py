@@ -12,7 +12,7 @@ from pysat.examples.genhard import PHP
 from pysat.solvers import Cadical195
 
 from hatlab.runtime.loops import Loop
-from hatlab.search.evidence import proofs, propagation
+from hatlab.search.evidence import proofs
 from hatlab.search.evidence.proofs import check_proof, dimacs, hints_for
 from hatlab.search.models.formula import Formula
 
@@ -21,7 +21,7 @@ literals = st.integers(-VARIABLES, VARIABLES).filter(bool)
 formulas = st.lists(st.lists(literals, min_size=2, max_size=3), min_size=6, max_size=24)
 
 
-PLAIN = {"FIRST_FAILURE": Loop(propagation._first_failure, patience=math.inf)}
+PLAIN = {"FIRST_FAILURE": Loop(proofs._first_failure, patience=math.inf)}
 COMPILED = {"_SECONDS_A_LITERAL": math.inf}
 
 

@@ -81,7 +81,7 @@ def polynomial(tree: Tree, reply: Sequence[int]) -> Polynomial:
     return dict(below[-1])
 
 
-class Form:
+class BernsteinForm:
     """Polynomials in the Bernstein basis. `heirs` has the option that takes the place of each one dropped."""
 
     def __init__(self, tree: Tree, polynomials: Sequence[Polynomial]) -> None:
@@ -144,7 +144,7 @@ class Form:
 
 def bound_from(tree: Tree, evidence: Data) -> Fraction:
     """Piece 0 holds every strategy. A cut `[piece, axis, first, second, share]` makes the next two."""
-    form = Form(tree, [polynomial(tree, reply) for reply in evidence["replies"]])
+    form = BernsteinForm(tree, [polynomial(tree, reply) for reply in evidence["replies"]])
     cuts: dict[int, tuple[int, Sequence[Any]]] = {}
     for number, *cut in evidence["cuts"]:
         if number in cuts or not 0 <= number <= 2 * len(cuts):

@@ -24,7 +24,7 @@ Row = dict[int, Fraction]
 """A linear expression: the coefficient of each variable."""
 
 
-class Program:
+class SequenceProgram:
     """Maximize `gain`, where no variable is negative, row 0 is at most 1, and the others are at most 0.
 
     Scores are scaled to lie between 0 and 1, so no strategy needs a variable above 1. Variable 0 is the
@@ -90,7 +90,7 @@ class Program:
 
 
 def bound_from(tree: Tree, evidence: Data) -> Fraction:
-    return Program(tree).bound({row: fraction(weight) for row, weight in evidence["multipliers"]})
+    return SequenceProgram(tree).bound({row: fraction(weight) for row, weight in evidence["multipliers"]})
 
 
 def run(tree: Tree) -> Iterator[Mixed | Upper | None]:
@@ -98,7 +98,7 @@ def run(tree: Tree) -> Iterator[Mixed | Upper | None]:
     from scipy.optimize import linprog  # SciPy is slow to import
     from scipy.sparse import coo_array
 
-    program = Program(tree)
+    program = SequenceProgram(tree)
     rows, size = program.rows, program.variables
     yield None
     down, across, entries = zip(

@@ -18,7 +18,7 @@ from hatlab.render.words import exact_text
 from hatlab.runtime.limits import Limit
 from hatlab.search.dice import bernstein
 from hatlab.search.dice.ascent import Landscape, Point
-from hatlab.search.dice.bernstein import Form, Piece, Polynomial
+from hatlab.search.dice.bernstein import BernsteinForm, Piece, Polynomial
 from hatlab.search.dice.chances import Chances, Mixed, shares, value, whole
 from hatlab.search.findings import Upper
 
@@ -80,7 +80,7 @@ class _Replies:
 class _Search:
     def __init__(self, land: Landscape, replies: _Replies, best: Best) -> None:
         self.land, self.replies, self.best = land, replies, best
-        self.form = Form(land.tree, replies.polynomials)
+        self.form = BernsteinForm(land.tree, replies.polynomials)
         self.open: list[_Open] = []
         self.cuts: list[list[Any]] = []
         self.mixtures: dict[int, list[int]] = {}

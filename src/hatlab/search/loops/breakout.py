@@ -1,5 +1,7 @@
-"""Local search for choices that avoid every nogood, by the breakout method: constraints that stay broken
-gain weight until some change pays.
+"""Local search for choices that avoid every nogood, by the breakout method.
+
+A *nogood* is a set of choices that may not all be made. Constraints that stay broken gain weight until some
+change pays, which breaks the search out of a local optimum.
 
 Some views share no nogood with each other. These *responders* are not searched. Each is one constraint,
 which holds while any of its options is unblocked. A nogood without a responder is a constraint by itself.

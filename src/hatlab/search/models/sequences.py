@@ -11,8 +11,7 @@ from fractions import Fraction
 from typing import cast
 
 from hatlab.core.story import Player
-from hatlab.search.loops.evaluate import SUM
-from hatlab.search.models.circuit import ONE, WIRES, Circuit, Wire
+from hatlab.search.models.circuit import ONE, SUM, WIRES, Circuit, Wire
 from hatlab.search.models.tree import Ask, Chance, Leaf, Tree
 
 Terms = dict[tuple[int, ...], int]

@@ -9,13 +9,11 @@ from functools import cached_property
 
 from hatlab.games.tables.table import table_plan
 from hatlab.search.findings import Data, Lower
-from hatlab.search.models.choices import formula_of
 from hatlab.search.models.circuit import Circuit, all_seeing
-from hatlab.search.models.diagram import Diagram
+from hatlab.search.models.diagram import Diagram, diagram_of
+from hatlab.search.models.encodings import formula_of, perfect_formula
 from hatlab.search.models.formula import Formula
-from hatlab.search.models.perfect import perfect_formula
 from hatlab.search.models.sequences import SequenceForm
-from hatlab.search.models.shares import diagram_of
 from hatlab.search.models.tree import Choose, Tree
 from hatlab.search.question import Model, Question
 from hatlab.stories.search import table

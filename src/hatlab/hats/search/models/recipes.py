@@ -13,8 +13,8 @@ from hatlab.hats.search.models.unfolding import diagram_of
 from hatlab.hats.search.problem import Problem, bearable_wrong, needed_right
 from hatlab.hats.search.strategies.table import key_of
 from hatlab.search.findings import Data
-from hatlab.search.models.choices import formula_of
 from hatlab.search.models.diagram import Diagram
+from hatlab.search.models.encodings import formula_of
 from hatlab.search.models.formula import Formula
 
 

@@ -1,22 +1,26 @@
-"""A decision diagram as a weighted MaxSAT formula, by a Tseitin encoding.
+"""Tseitin encodings, which turn a decision diagram or a game tree into clauses.
 
-There is a variable for each view and move, and exactly one move of each view is true. Each root is either
-given up, at the cost of its odds, or must lead to a win. A node's variable says that it leads to a win: with
-the variable of a move, it implies that of the child which the move leads to.
+There is a variable for each view and move, and exactly one move of each view is true. A node's variable says
+that play from there succeeds. With the variable of a move, it implies that of the child which the move leads
+to.
 """
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 
 from hatlab.search.findings import Data
 from hatlab.search.models.diagram import LOST, WON, Diagram
 from hatlab.search.models.formula import CLAUSES, Formula
+from hatlab.search.models.tree import Ask, Choose, Leaf, Tree
 
 Demands = dict[int, int]
 """For some views, the moves that leave success possible, as the bits of a number."""
 
 
 def formula_of(diagram: Diagram) -> tuple[Formula, list[range], range]:
-    """The formula, its variables for each view's moves, and those for giving up each root."""
+    """A weighted MaxSAT formula, its variables for each view's moves, and those for giving up each root.
+
+    Each root is either given up, at the cost of its odds, or must lead to a win.
+    """
     says: list[range] = []
 
     def plan(true: Container[int]) -> Data:
@@ -74,3 +78,41 @@ def _follow_diagram(diagram: Diagram, formula: Formula, says: list[range], lost:
                 if child != WON:
                     onward = [] if child == LOST else [variable_of(child, "after", succeeds[number], at)]
                     formula.clauses.append([-succeeds[number], -move, *onward])
+
+
+def perfect_formula(tree: Tree, plan_of: Callable[[Choose], Data]) -> Formula:
+    """A SAT formula for the highest score in every run. At a lot, a node's variable implies every child's."""
+
+    def plan(true: Container[int]) -> Data:
+        return plan_of(lambda view: next(at for at, move in enumerate(says[view]) if move in true))
+
+    formula = Formula(plan, int(tree.most * tree.total), tree.total)
+    says = [
+        formula.several(("says", number, at, at) for at in range(len(view.options)))
+        for number, view in enumerate(tree.views)
+    ]
+    for moves in says:
+        formula.exactly_one(moves)
+    yes = formula.fresh("true")
+    perfect: list[int] = []  # for each node, a literal that is true only if all runs from it are
+    for number, node in enumerate(tree.nodes):
+        if isinstance(node, Leaf):
+            perfect.append(yes if node.score == tree.most else -yes)
+            continue
+        below = [perfect[child] for child in node.children]
+        if len(set(below)) == 1:
+            perfect.append(below[0])
+        elif isinstance(node, Ask):
+            perfect.append(own := formula.fresh("perfect", number))
+            hopeful = [
+                (move, then) for move, then in zip(says[node.view], below, strict=True) if then != -yes
+            ]
+            formula.add([[-own, *(move for move, _ in hopeful)]])
+            formula.add([[-own, -move, then] for move, then in hopeful if then != yes])
+        elif -yes in below:
+            perfect.append(-yes)
+        else:
+            perfect.append(own := formula.fresh("perfect", number))
+            formula.add([[-own, then] for then in below])
+    formula.add([[yes], [perfect[-1]]])
+    return formula
