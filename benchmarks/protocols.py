@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.measure import print_table
 from hatlab.rooms.rules.prison import Prison
-from hatlab.rooms.solve.annealing import Annealer
+from hatlab.rooms.solve.annealing import TableAnnealer
 from hatlab.rooms.solve.designs import Design
 from hatlab.rooms.solve.loop import (
     MOST_STATES,
@@ -47,7 +47,7 @@ def score_all(tables: Array, shape: Shape, scratch: Scratch) -> float:
 
 def annealed(players: int) -> Design:
     """A table like those on which the search spends its time."""
-    annealer = Annealer(Prison(players), [], random.Random(0), 1)
+    annealer = TableAnnealer(Prison(players), [], random.Random(0), 1)
     for _ in zip(range(20), annealer.batches(), strict=False):
         pass
     assert annealer.best

@@ -53,7 +53,7 @@ def test_two_settings_for_a_story_race():
 
 def test_set_is_for_those_with_no_value_of_their_own():
     field = ["windows,width=3", ("windows", {"width": 4}), "windows", "collector"]
-    _, protocols, _ = open_field(open_puzzle("bulb"), field, Settings(3, params={"width": 5}))
+    protocols, _ = open_field(open_puzzle("bulb"), field, Settings(3, params={"width": 5}))
     assert {each.name: each.params.get("width") for each in protocols} == {
         "windows,width=3": 3,
         "windows,width=4": 4,

@@ -8,7 +8,6 @@ from support.protocols import ask, built_in, ready
 from hatlab import InputError
 from hatlab.catalogue import CATALOGUE
 from hatlab.rooms.engine import Engine
-from hatlab.rooms.rules.prison import Prison
 from hatlab.rooms.rules.referee import Referee
 from hatlab.rooms.wardens import seek_counterexample
 
@@ -52,7 +51,7 @@ def test_the_defaults_for_100_have_the_known_mean(name):
 def test_compiled_runs_are_the_referees_at_every_size(name):
     for players, trials, max_days in ((2, 20, 999), (3, 20, 999), (13, 4, 20_001), (70, 1, 6000)):
         protocol = ready(name, players)
-        engine = Engine(Prison(players), protocol, eager=True)
+        engine = Engine(protocol, eager=True)
         for trial, end in enumerate(engine.trials(5, 0, trials, max_days)):
             referee = Referee(protocol, False)
             referee.follow(engine.visitors(5, trial, max_days))
@@ -121,10 +120,10 @@ def test_an_unsound_hybrid_passes_uniform_trials_but_not_check():
     assert trials.wrong == 0
     assert trials.mean < 3343
     assert ask("check", Unrounded, 4).safe is False
-    search = seek_counterexample(Engine(Prison(100), ready(Unrounded, 100)), 1, 1e7)
+    search = seek_counterexample(Engine(ready(Unrounded, 100)), 1, 1e7)
     run = ask("play", Unrounded, visits=search.wrong.visits)
     assert (run.declared, run.won) == (True, False)
-    assert seek_counterexample(Engine(Prison(100), ready("hybrid", 100)), 1, 1e7).wrong is None
+    assert seek_counterexample(Engine(ready("hybrid", 100)), 1, 1e7).wrong is None
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,6 @@ from hatlab.rooms.exact import proof
 from hatlab.rooms.exact.budget import StepBudget
 from hatlab.rooms.exact.chain import components, moments
 from hatlab.rooms.exact.days import SymbolicInt, ValuesDiffer
-from hatlab.rooms.rules.prison import Prison
 
 
 class Tabled(Prisoner):
@@ -145,7 +144,7 @@ def test_a_false_calendar_is_caught_by_one_move_among_very_many(culprit):
             return DECLARE if is_due and self.is_plain(day) and day > 1 else False
         """
     )
-    safe, (_, visits, _) = proof.Prover(Prison(2), ready(cls, 2), understood=False).safety()
+    safe, (_, visits, _) = proof.ModelChecker(ready(cls, 2)).safety()
     assert (safe, len(visits)) == (False, 26_001)
 
 

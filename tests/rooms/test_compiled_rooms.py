@@ -1,6 +1,7 @@
 """In other rooms, with dice, and with a timetable, compiled code plays the referee's runs."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,8 +9,8 @@ from support.protocols import ready, written
 
 from hatlab import InputError
 from hatlab.rooms import chance
-from hatlab.rooms.compiler.machine import Machine
-from hatlab.rooms.compiler.program import Program
+from hatlab.rooms.compiler.machine import CompiledProtocol
+from hatlab.rooms.compiler.program import Translation
 from hatlab.rooms.engine import Engine
 from hatlab.rooms.rules.prison import Prison
 from hatlab.rooms.rules.protocol import Protocol
@@ -17,18 +18,21 @@ from hatlab.rooms.rules.referee import Referee
 
 
 def refereed(protocol, seed, trial, days):
-    light = chance.start_light(seed, trial, protocol.prison.switches)
+    light = chance.start_light(seed, trial, replace(protocol.prison, light="unknown"))
     referee = Referee(protocol, light, chance.dice(seed, trial))
     referee.follow(chance.visitors(seed, trial, protocol.players, days))
     return referee.day * referee.declared * (1 if referee.won else -1)
 
 
 def agree(protocol, seed, days, trials=10):
-    machine, ends = Machine(protocol), np.zeros(trials, np.int64)
+    machine, ends = CompiledProtocol(protocol), np.zeros(trials, np.int64)
     machine.trials(ends, seed, 0, None, days)
     assert ends.tolist() == [refereed(protocol, seed, trial, days) for trial in range(trials)]
     visitors = np.array(list(chance.visitors(seed, 0, protocol.players, days)), np.uint32)
-    assert machine.follow(visitors, chance.start_light(seed, 0, protocol.prison.switches), seed) == ends[0]
+    assert (
+        machine.follow(visitors, chance.start_light(seed, 0, replace(protocol.prison, light="unknown")), seed)
+        == ends[0]
+    )
     return ends.tolist()
 
 
@@ -77,13 +81,13 @@ def test_a_broken_rule_is_the_referees_error(params, words):
     with pytest.raises(InputError, match=words) as plain:
         [refereed(protocol, 0, trial, 200) for trial in range(9)]
     with pytest.raises(InputError) as compiled:
-        Engine(protocol.prison, protocol, eager=True).trials(0, 0, 9, 200)
+        Engine(protocol, eager=True).trials(0, 0, 9, 200)
     assert str(compiled.value) == str(plain.value)
 
 
 def test_dice_of_very_many_sides_are_left_to_the_referee():
     protocol = Protocol(Gambler, Prison(4, **ROOM), {"moves": (3,), "sides": 2**40})
-    ends = Engine(protocol.prison, protocol, eager=True).trials(0, 0, 3, 200)
+    ends = Engine(protocol, eager=True).trials(0, 0, 3, 200)
     assert ends.tolist() == [refereed(protocol, 0, trial, 200) for trial in range(3)]
 
 
@@ -103,7 +107,7 @@ def test_dice_of_very_many_sides_are_left_to_the_referee():
 def test_what_the_room_forbids_is_not_compiled_away(body, room, words):
     prison = Prison(2, **room)
     with pytest.raises(InputError, match=words):
-        Engine(prison, Protocol(written(body), prison), eager=True).trials(0, 0, 1, 9)
+        Engine(Protocol(written(body), prison), eager=True).trials(0, 0, 1, 9)
 
 
 Timed = written(
@@ -134,7 +138,7 @@ Timed = written(
 )
 def test_a_timetable_changes_nothing(width, last):
     protocol = ready(Timed, 3, width=width, last=last, table=tuple(range(9)))
-    assert Program(protocol).sources()[0].columns
+    assert Translation(protocol).sources()[0].columns
     assert all(agree(protocol, 0, 9000, trials=3))
 
 

@@ -13,7 +13,7 @@ from support.protocols import ask, ready, written
 from hatlab import InputError
 from hatlab.rooms import chance
 from hatlab.rooms.compiler import machine
-from hatlab.rooms.compiler.machine import Machine
+from hatlab.rooms.compiler.machine import CompiledProtocol
 from hatlab.rooms.engine import Engine
 from hatlab.rooms.rules.prison import Prison
 from hatlab.rooms.rules.referee import Referee
@@ -74,7 +74,7 @@ def test_each_operation_is_pythons_or_fails_its_check(a, b):
 
 
 def calculate(**params):
-    return Machine(ready(Calculator, 1, **params)).follow(np.zeros(1, np.uint32), False)
+    return CompiledProtocol(ready(Calculator, 1, **params)).follow(np.zeros(1, np.uint32), False)
 
 
 LEAVES = ["day", "players", "self.h", "self.k", "x", "light", "self.f", "-3", "70", "len(self.s)"]
@@ -141,9 +141,9 @@ def test_random_protocols_run_as_the_referee_runs_them(seed):
     for players in (3, 70):
         protocol = ready(cls, players)
         ends = np.zeros(15, np.int64)
-        Machine(protocol).trials(ends, seed, 0, None, 300)
+        CompiledProtocol(protocol).trials(ends, seed, 0, None, 300)
         for trial, end in enumerate(ends):
-            referee = Referee(protocol, chance.start_light(seed, trial))
+            referee = Referee(protocol, chance.start_light(seed, trial, Prison(players, "unknown")))
             referee.follow(chance.visitors(seed, trial, players, 300))
             assert end == referee.day * referee.declared * (1 if referee.won else -1)
         assert len(set(ends)) > 5
@@ -173,7 +173,7 @@ Faulty = written(
 
 @pytest.mark.slow
 def test_integers_that_outgrow_a_word_stay_right():
-    engine = Engine(Prison(1), ready(Faulty, 1), eager=True)
+    engine = Engine(ready(Faulty, 1), eager=True)
     assert engine.trials(0, 0, 2, 100).tolist() == [80, 80]
     assert "64 bits" in engine.notes()[0]
 
@@ -191,7 +191,7 @@ def test_integers_that_outgrow_a_word_stay_right():
 )
 def test_a_failed_check_becomes_pythons_own_error(fault, words):
     with pytest.raises(InputError, match=words):
-        Engine(Prison(2), ready(Faulty, 2, fault=fault), eager=True).trials(0, 0, 2, 100)
+        Engine(ready(Faulty, 2, fault=fault), eager=True).trials(0, 0, 2, 100)
 
 
 @pytest.mark.parametrize(
@@ -220,7 +220,7 @@ def test_the_cache_follows_the_code_and_survives_damage(tmp_path, monkeypatch):
             "def visit(self, light, day, players): return DECLARE if day == last() else light", helper
         )
         monkeypatch.setattr(machine, "_compiled", {})
-        return Machine(ready(cls, 1)).follow(np.zeros(9, np.uint32), False)
+        return CompiledProtocol(ready(cls, 1)).follow(np.zeros(9, np.uint32), False)
 
     monkeypatch.setenv("HATLAB_CACHE", str(tmp_path))
     assert [end("def last(): return 3"), end("def last(): return 4"), end("def last(): return 3")] == [
@@ -240,7 +240,7 @@ def test_the_cache_follows_the_code_and_survives_damage(tmp_path, monkeypatch):
 def test_without_numba_the_referee_answers(monkeypatch):
     monkeypatch.setattr(machine, "_compiled", {})
     monkeypatch.setattr("numba.config.DISABLE_JIT", True)
-    engine = Engine(Prison(1), ready("collector", 1), eager=True)
+    engine = Engine(ready("collector", 1), eager=True)
     assert engine.trials(0, 0, 2, 9).tolist() == [1, 1]
     assert "Numba could not compile it" in engine.notes()[0]
 
@@ -255,7 +255,7 @@ def test_a_call_that_gives_the_prisoner_is_not_dropped():
         def visit(self, light, day, players): return DECLARE if self.bump().n == 3 else light
         """
     )
-    assert Engine(Prison(1), ready(cls, 1), eager=True).trials(0, 0, 1, 9).tolist() == [3]
+    assert Engine(ready(cls, 1), eager=True).trials(0, 0, 1, 9).tolist() == [3]
 
 
 def test_the_cache_is_trimmed_to_its_size_from_the_oldest(tmp_path, monkeypatch):
@@ -267,5 +267,5 @@ def test_the_cache_is_trimmed_to_its_size_from_the_oldest(tmp_path, monkeypatch)
         path.write_bytes(bytes(600_000))
         os.utime(path, (age, age))
     monkeypatch.setattr(machine, "_compiled", {})
-    Machine(ready(written("def visit(self, light, day, players): return light"), 1)).compile()
+    CompiledProtocol(ready(written("def visit(self, light, day, players): return light"), 1)).compile()
     assert [path.exists() for path in paths] == [True, False, False, True]

@@ -20,8 +20,7 @@ from hatlab.commands.dispatch import answer
 from hatlab.core.needs import Needs
 from hatlab.rooms import chance
 from hatlab.rooms.engine import Engine
-from hatlab.rooms.exact import falls
-from hatlab.rooms.exact.proof import Prover
+from hatlab.rooms.exact.proof import ModelChecker
 from hatlab.rooms.reader import obstacle
 from hatlab.rooms.rules.dice import scripted
 from hatlab.rooms.rules.prison import Prison
@@ -125,7 +124,7 @@ def test_the_search_agrees_with_brute_force(room):
     body = TABLED.format(phase="day % 2" if prison.clock else 0)
     protocol = Protocol(written(body, f"STARTS = {starts}\nTABLE = {table}"), prison)
     assert obstacle(protocol) is None
-    prover = Prover(prison, protocol, understood=True)
+    prover = ModelChecker(protocol)
     (safe, wrong), timing = prover.safety(), prover.timing()
     expected = by_brute_force(prison, starts, table)
     assert (safe, timing.terminates, timing.mean) == (*expected[:2], pytest.approx(expected[2]))
@@ -154,9 +153,9 @@ def test_a_key_that_nobody_was_told_of_is_declined():
 
     prison = Draughty(3, draught=True)
     protocol = Protocol(counter(""), prison)
-    assert Prover(prison, protocol, understood=True).safety() == (None, None)
+    assert ModelChecker(protocol).safety() == (None, None)
     assert "draught" in obstacle(protocol)
-    assert "draught" in Engine(prison, protocol).why_plain
+    assert "draught" in Engine(protocol).why_plain
     assert not any(needs.met_by(prison) for needs in Needs.declared.values())
 
 
@@ -176,7 +175,7 @@ def test_a_mean_with_dice_is_exact_and_trials_agree():
 
 
 def test_a_trial_does_not_depend_on_its_batch_and_play_shows_the_first():
-    engine = Engine(Prison(4), Protocol(TOSSER, Prison(4)))
+    engine = Engine(Protocol(TOSSER, Prison(4)))
     ends = engine.trials(7, 0, 20, 10**4).tolist()
     assert engine.trials(7, 12, 8, 10**4).tolist() == ends[12:]
     run = ask("play", TOSSER, 4, seed=7)
@@ -203,9 +202,9 @@ def test_a_refutation_lists_its_rolls_and_replays(tmp_path):
 
 
 @pytest.mark.parametrize("line", ["while self.roll(2): pass", "if self.roll(500) == 499: return DECLARE"])
-def test_falls_that_were_not_followed_prove_nothing(line, monkeypatch):
-    monkeypatch.setattr(falls, "MOST_FALLS", 200)
-    prover = Prover(Prison(2), Protocol(counter(line), Prison(2)), understood=True)
+def test_rolls_that_were_not_followed_prove_nothing(line, monkeypatch):
+    monkeypatch.setattr("hatlab.rooms.exact.moves.MOST_SEQUENCES", 200)
+    prover = ModelChecker(Protocol(counter(line), Prison(2)))
     assert (prover.safety(), prover.timing().terminates) == ((None, None), None)
     assert "dice" in prover.notes()[0]
 
@@ -213,7 +212,7 @@ def test_falls_that_were_not_followed_prove_nothing(line, monkeypatch):
 @pytest.mark.slow
 def test_loaded_dice_find_a_rare_fall():
     protocol = Protocol(counter("if self.roll(10**30) == 0: return DECLARE"), Prison(5))
-    search = seek_counterexample(Engine(protocol.prison, protocol), 0, 1e6)
+    search = seek_counterexample(Engine(protocol), 0, 1e6)
     assert search.winner == "loaded dice"
     assert replayed(protocol, search.wrong).declared
 

@@ -11,7 +11,6 @@ from hatlab.catalogue import CATALOGUE
 from hatlab.rooms import verdict as verdicts
 from hatlab.rooms.exact import proof
 from hatlab.rooms.reader import obstacle
-from hatlab.rooms.rules.prison import Prison
 
 BEFORE = """
 import collections, dataclasses, enum, fractions, functools, heapq, itertools, logging
@@ -450,7 +449,7 @@ def test_the_proof_agrees_with_a_plain_search(lines, last, declares, calendar, p
     understood = obstacle(made) is None
     assert understood is (last not in TRICKS + LATE_CHANGES)
     if understood:
-        safe, wrong = proof.Prover(Prison(players), made, understood).safety()
+        safe, wrong = proof.ModelChecker(made).safety()
         assert safe is not None or last not in HONEST
         if safe is not None:
             assert safe is not declares_without_everyone(fresh, len(wrong[1]) + 1 if wrong else 60)

@@ -10,19 +10,19 @@ from scipy.signal import lfilter
 from support.protocols import ask, counter, written
 
 from hatlab import InputError
+from hatlab.rooms import chance
 from hatlab.rooms.engine import Engine
 from hatlab.rooms.rules.prison import Prison
 from hatlab.rooms.rules.protocol import Protocol
 from hatlab.rooms.rules.referee import Referee
-from hatlab.rooms.skipping.skipper import Skipper
-from hatlab.rooms.skipping.table import tabulate
+from hatlab.rooms.skipping import Skipper, tabulate
 
 Counter = counter("pass")
 
 
 def engine(cls, players=40, **room):
     prison = Prison(players, **room)
-    return Engine(prison, Protocol(cls, prison), eager=True)
+    return Engine(Protocol(cls, prison), eager=True)
 
 
 def test_the_counters_days_have_their_exact_distribution():
@@ -67,7 +67,7 @@ def test_the_referee_ends_each_run_on_the_same_day(switches):
         skipper, ends = Skipper(tabulate(plain.protocol)), np.zeros(8, np.int64)
         skipper.trials(ends, seed, 3, None, 40)
         for trial, end in enumerate(ends, 3):
-            light = plain.start_light(seed, trial)
+            light = chance.start_light(seed, trial, plain.prison)
             referee = Referee(plain.protocol, light)
             referee.follow(skipper.visitors(seed, trial, light, 40))
             assert end == referee.day * referee.declared * (1 if referee.won else -1)

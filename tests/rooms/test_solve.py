@@ -86,7 +86,7 @@ def test_a_short_search_keeps_the_better_protocol_of_its_file(cli):
 @pytest.mark.parametrize("name", ["collector", "snowball", "special-days"])
 def test_a_protocol_as_a_table_is_safe_and_no_slower(name):
     prison, protocol = Prison(3), ready(name, 3)
-    assert exact_mean(prison, table_of(protocol)) <= judge(prison, protocol, 0).mean_exact
+    assert exact_mean(prison, table_of(protocol)) <= judge(protocol, 0).mean_exact
 
 
 def test_a_collectors_memories_are_named_by_its_count():

@@ -15,7 +15,7 @@ from support.protocols import ask, counter, written
 
 import hatlab
 from hatlab.rooms import chance, trials
-from hatlab.rooms.tally import Durations
+from hatlab.rooms.trials import Durations
 from hatlab.runtime import progress
 
 COUNTER = "examples/counter.py"

@@ -6,7 +6,7 @@ import random
 from pathlib import Path
 
 from hatlab.catalogue.bulb import _tokens
-from hatlab.rooms.exact.proof import Prover
+from hatlab.rooms.exact.proof import ModelChecker
 from hatlab.runtime.errors import HatlabError
 from hatlab.runtime.usercode import remember_source
 from support.protocols import built_in, ready
@@ -75,6 +75,6 @@ def _changes(node):
 def refuted(protocol):
     """Whether the search of every order finds a wrong declaration, or a visit that fails."""
     try:
-        return Prover(protocol.prison, protocol, understood=True).safety()[0] is False
+        return ModelChecker(protocol).safety()[0] is False
     except HatlabError:
         return True

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hatlab.rooms.rules.dice import Dice
+from hatlab.rooms.rules.prison import Light, Prison
 
 Visitors = NDArray[np.uint32]
 Days = NDArray[np.int64]
@@ -29,9 +30,10 @@ def mix(bits: Any) -> Any:
     return bits ^ (bits >> np.uint64(31))
 
 
-def start_light(seed: int, trial: int, switches: int = 1) -> int:
-    """For switches that may start any way: the top bits of the trial's key."""
-    return int(key_of(seed, trial)[0] >> np.uint64(64 - switches))
+def start_light(seed: int, trial: int, prison: Prison) -> Light:
+    """Switches that may start any way take the top bits of the trial's key."""
+    bits = 0 if prison.light == "off" else key_of(seed, trial)[0] >> np.uint64(64 - prison.switches)
+    return prison.lights[int(bits)]
 
 
 def dice(seed: int, trial: int) -> Dice:
@@ -41,13 +43,13 @@ def dice(seed: int, trial: int) -> Dice:
     """
     words = _words(seed, trial)
 
-    def fall(sides: int) -> int:
+    def next_roll(sides: int) -> int:
         value, most = next(words), ONE_WORD
         while sides > most:
             value, most = value << 63 | next(words), most << 63
         return value % sides
 
-    return fall
+    return next_roll
 
 
 def _words(seed: int, trial: int) -> Iterator[int]:

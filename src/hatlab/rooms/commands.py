@@ -12,13 +12,13 @@ from hatlab.rooms import visits as orders
 from hatlab.rooms.engine import Engine
 from hatlab.rooms.play import tell
 from hatlab.rooms.protocols import open_field, open_protocol, open_to_tune
-from hatlab.rooms.ranking import rank
-from hatlab.rooms.results import ProtocolCheck, Ranking, RoomRun, Simulation, Tuning
+from hatlab.rooms.results import ProtocolCheck, Ranking, RoomRun, Simulation, Tuning, floor
 from hatlab.rooms.rules.dice import scripted
 from hatlab.rooms.rules.prison import Light, Prison
 from hatlab.rooms.trials import Series, pool_for, race, work_left
 from hatlab.rooms.tuner import Tuner
 from hatlab.rooms.verdict import judge
+from hatlab.rooms.wardens import seek_counterexample
 from hatlab.runtime import progress
 from hatlab.runtime.errors import InputError, brief
 from hatlab.runtime.limits import Limit
@@ -28,6 +28,8 @@ TRIALS = Limit("trials", 10**12)
 MAX_DAYS = Limit("days in a run", 10**15)
 
 _SIMULATION_WORK = 1.1e9
+_RANKING_WORK_EACH = 4e8
+_WARDEN_WORK = 1e7
 _DAYS_OF_AN_ENDLESS_RUN = 100_000
 
 
@@ -35,8 +37,8 @@ def check(
     puzzle: Puzzle, strategy: Any, settings: Settings, *, seed: int | None = None, max_days: int | None = None
 ) -> ProtocolCheck:
     """The wardens' seed is 0 unless given, so that a verdict does not change from one run to the next."""
-    prison, protocol = open_protocol(puzzle, strategy, settings)
-    return judge(prison, protocol, choose_seed(seed or 0), _size("--max-days", max_days, MAX_DAYS))
+    protocol = open_protocol(puzzle, strategy, settings)
+    return judge(protocol, choose_seed(seed or 0), _size("--max-days", max_days, MAX_DAYS))
 
 
 def play(
@@ -51,30 +53,30 @@ def play(
     max_days: int | None = None,
 ) -> RoomRun:
     """Random visitors and rolls are those of the first trial of `simulate` with the same seed."""
-    prison, protocol = open_protocol(puzzle, strategy, settings)
-    max_days = _size("--max-days", max_days, orders.DAYS)
+    protocol = open_protocol(puzzle, strategy, settings)
+    prison, max_days = protocol.prison, _size("--max-days", max_days, orders.DAYS)
     given = orders.Given() if visits is None else orders.given_visits(visits, prison.players)
     script = given.rolls if rolls is None else orders.given_rolls(rolls)
     lit = _start_light(given.light if light is None else light, prison, puzzle.name)
     seed = choose_seed(seed)
     dice = chance.dice(seed, 0) if script is None else scripted(script)
     if given.visits is not None:
-        run = tell(prison, protocol, given.visits[:max_days], lit or prison.lights[0], dice)
+        run = tell(protocol, given.visits[:max_days], lit or prison.lights[0], dice)
         if script is None:
             return replace(run, seed=seed) if run.rolls else run
         spare = f"It used {len(run.rolls):,} of the {len(script):,} rolls that were given."
         return replace(run, notes=(*run.notes, spare)) if len(run.rolls) < len(script) else run
-    engine = Engine(prison, protocol)
-    lit = engine.start_light(seed, 0) if lit is None else lit
+    engine, drawn = Engine(protocol), chance.start_light(seed, 0, prison)
+    lit = drawn if lit is None else lit
     # An endless run would be long and dull to read, and the engine is quick to tell.
     endless = (
         not max_days
         and script is None
-        and lit == engine.start_light(seed, 0)
+        and lit == drawn
         and not engine.trials(seed, 0, 1, orders.DAYS.most)[0]
     )
     days = _DAYS_OF_AN_ENDLESS_RUN if endless else max_days or orders.DAYS.most
-    run = tell(prison, protocol, engine.visitors(seed, 0, days, lit), lit, dice, seed)
+    run = tell(protocol, engine.visitors(seed, 0, days, lit), lit, dice, seed)
     note = f"Nobody declares in the first {orders.DAYS.most:,} days either."
     return replace(run, notes=(*run.notes, note)) if endless else run
 
@@ -90,8 +92,8 @@ def simulate(
     scheduler: str | None = None,
     max_days: int | None = None,
 ) -> Simulation:
-    prison, protocol = open_protocol(puzzle, strategy, settings)
-    series = Series(Engine(prison, protocol), choose_seed(seed), _size("--max-days", max_days, MAX_DAYS))
+    protocol = open_protocol(puzzle, strategy, settings)
+    series = Series(Engine(protocol), choose_seed(seed), _size("--max-days", max_days, MAX_DAYS))
     series.plan(_size("--trials", trials, TRIALS), _SIMULATION_WORK)
     progress.offer(series.result())
     with pool_for(work_left([series]), workers, scheduler) as pool:
@@ -110,17 +112,36 @@ def compare(
     scheduler: str | None = None,
     max_days: int | None = None,
 ) -> Ranking:
-    prison, protocols, notes = open_field(puzzle, strategies, settings)
-    return rank(
-        prison,
-        protocols,
-        trials=_size("--trials", trials, TRIALS),
-        seed=choose_seed(seed),
-        max_days=_size("--max-days", max_days, MAX_DAYS),
-        workers=workers,
-        scheduler=scheduler,
-        notes=notes,
-    )
+    """Uniform trials reward a protocol for taking risks, so each also meets the wardens briefly."""
+    protocols, notes = open_field(puzzle, strategies, settings)
+    trials, max_days = _size("--trials", trials, TRIALS), _size("--max-days", max_days, MAX_DAYS)
+    prison, seed = protocols[0].prison, choose_seed(seed)
+    field: list[Series] = []
+
+    def standing() -> Ranking:
+        waiting = [f"It was stopped before {each.name} had begun." for each in protocols[len(field) :]]
+        return Ranking(
+            players=prison.players,
+            light=prison.light,
+            floor=floor(prison.players),
+            seed=seed,
+            results=tuple(sorted((series.result() for series in field), key=_place)),
+            notes=(*notes, *waiting),
+        )
+
+    for protocol in protocols:
+        series = Series(Engine(protocol), seed, max_days)
+        series.plan(trials, _RANKING_WORK_EACH)
+        series.beaten_by = seek_counterexample(series.engine, seed, _WARDEN_WORK).winner
+        field.append(series)
+        progress.offer(standing())
+    with pool_for(work_left(field), workers, scheduler) as pool:
+        race(field, pool, "Racing the protocols", standing)
+    return standing()
+
+
+def _place(result: Simulation) -> tuple[bool, float, float]:
+    return result.unsafe, result.unfinished / result.trials, result.mean or result.mean_at_least or 0
 
 
 def tune(
@@ -134,8 +155,8 @@ def tune(
     scheduler: str | None = None,
     max_days: int | None = None,
 ) -> Tuning:
-    prison, protocol, ranges = open_to_tune(puzzle, strategy, settings)
-    tuner = Tuner(prison, protocol, ranges, choose_seed(seed), _size("--max-days", max_days, MAX_DAYS))
+    protocol, ranges = open_to_tune(puzzle, strategy, settings)
+    tuner = Tuner(protocol, ranges, choose_seed(seed), _size("--max-days", max_days, MAX_DAYS))
     return tuner.run(_size("--trials", trials, TRIALS), workers, scheduler)
 
 

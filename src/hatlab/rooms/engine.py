@@ -9,14 +9,14 @@ import numpy as np
 from hatlab.rooms import chance
 from hatlab.rooms.audit import audit
 from hatlab.rooms.chance import Days, Visitors
-from hatlab.rooms.compiler.machine import FAILED_CHECKS, PENDING, Machine
+from hatlab.rooms.compiler.machine import FAILED_CHECKS, PENDING, CompiledProtocol
 from hatlab.rooms.reader import may_roll, obstacle
 from hatlab.rooms.rules.dice import Dice, recorded
-from hatlab.rooms.rules.prison import Light, Prison
+from hatlab.rooms.rules.prison import Light
 from hatlab.rooms.rules.prisoner import Calendar
 from hatlab.rooms.rules.protocol import Protocol
 from hatlab.rooms.rules.referee import Course, Referee
-from hatlab.rooms.skipping.skipper import DAYS_A_STEP, Skipper
+from hatlab.rooms.skipping import DAYS_A_STEP, Skipper
 from hatlab.runtime.errors import Declined
 from hatlab.runtime.packing import pack, unpack
 
@@ -24,7 +24,7 @@ _SLOWDOWN = 150
 _PLAIN_DAYS = 1_500_000  # about as long as loading the machine code takes
 _DAYS_TO_START_A_RUN = 30
 
-_Fast = TypeVar("_Fast", bound=Machine | Skipper)
+_Fast = TypeVar("_Fast", bound=CompiledProtocol | Skipper)
 
 
 class Engine:
@@ -35,18 +35,18 @@ class Engine:
     `why_plain` says what kept the protocol from compiled speed, if anything did.
     """
 
-    def __init__(self, prison: Prison, protocol: Protocol, eager: bool = False) -> None:
-        self.prison, self.protocol = prison, protocol
+    def __init__(self, protocol: Protocol, eager: bool = False) -> None:
+        self.prison, self.protocol = protocol.prison, protocol
         self.why_plain = ""
         opening, period, dawns = protocol.calendar or Calendar()
         often = max(len(dawns) / (opening + period), sum(day > opening for day in dawns) / period)
-        self._calls_a_day = 1 + prison.players * often
+        self._calls_a_day = 1 + protocol.players * often
         self._allowance = 0 if eager else int(_PLAIN_DAYS / self._calls_a_day)
-        self._machine: Machine | None = None
+        self._machine: CompiledProtocol | None = None
         self._numba_failed = False
         self._ask_again: Callable[[], None] | None = None
         try:
-            self._machine = Machine(protocol)
+            self._machine = CompiledProtocol(protocol)
         except (Declined, RecursionError) as error:
             where, what = getattr(error, "place", ""), getattr(error, "reason", error)
             self.why_plain = f"{where}{': ' * bool(where)}the compiler does not take {what}"
@@ -59,7 +59,7 @@ class Engine:
 
     @cached_property
     def _packed(self) -> bytes:
-        return pack((self.prison, self.protocol))
+        return pack(self.protocol)
 
     def work(self, days: float) -> float:
         """The cost of a run of so many days, in compiled days."""
@@ -118,14 +118,10 @@ class Engine:
         referee.follow(visitors.tolist())
         return _end_of(referee)
 
-    def start_light(self, seed: int, trial: int) -> Light:
-        prison = self.prison
-        return prison.lights[0 if prison.light == "off" else chance.start_light(seed, trial, prison.switches)]
-
     def course(self, seed: int, trial: int, days: int) -> Course:
         """The first days of a trial."""
         visits = tuple(self.visitors(seed, trial, days))
-        return self.with_rolls(self.start_light(seed, trial), visits, chance.dice(seed, trial))
+        return self.with_rolls(chance.start_light(seed, trial, self.prison), visits, chance.dice(seed, trial))
 
     def with_rolls(self, light: Light, visits: tuple[int, ...], dice: Dice) -> Course:
         rolls: list[int] = []
@@ -141,7 +137,7 @@ class Engine:
         """Who comes in a trial, if it starts with this light or else with its own."""
         if not self._skipper:
             return chance.visitors(seed, trial, self.prison.players, days)
-        light = self.start_light(seed, trial) if light is None else light
+        light = chance.start_light(seed, trial, self.prison) if light is None else light
         return self._skipper.visitors(seed, trial, light, days)
 
     @cached_property
@@ -158,7 +154,9 @@ class Engine:
         return None
 
     def _plain_trial(self, seed: int, trial: int, max_days: int) -> int:
-        referee = Referee(self.protocol, self.start_light(seed, trial), chance.dice(seed, trial))
+        referee = Referee(
+            self.protocol, chance.start_light(seed, trial, self.prison), chance.dice(seed, trial)
+        )
         referee.follow(self.visitors(seed, trial, max_days))
         return _end_of(referee)
 
@@ -171,8 +169,7 @@ class Engine:
 @lru_cache(maxsize=8)
 def _revive(packed: bytes) -> Engine:
     """A worker gets many batches of one protocol, and translates it once."""
-    prison, protocol = unpack(packed)
-    return Engine(prison, protocol, eager=True)
+    return Engine(unpack(packed), eager=True)
 
 
 def _end_of(referee: Referee) -> int:

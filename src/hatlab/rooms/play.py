@@ -8,7 +8,7 @@ from typing import Any
 from hatlab.rooms.results import Event, RoomRun, about
 from hatlab.rooms.rules.dice import Dice, recorded
 from hatlab.rooms.rules.memory import Field, Members, Memory
-from hatlab.rooms.rules.prison import Light, Prison
+from hatlab.rooms.rules.prison import Light
 from hatlab.rooms.rules.protocol import Protocol
 from hatlab.rooms.rules.referee import Referee
 from hatlab.runtime import progress
@@ -18,12 +18,7 @@ _MOST_PRINTED = 2000
 
 
 def tell(
-    prison: Prison,
-    protocol: Protocol,
-    visitors: Iterable[int],
-    light: Light,
-    dice: Dice,
-    seed: int | None = None,
+    protocol: Protocol, visitors: Iterable[int], light: Light, dice: Dice, seed: int | None = None
 ) -> RoomRun:
     rolls: list[int] = []
     referee = Referee(protocol, light, recorded(dice, rolls))
@@ -55,7 +50,7 @@ def tell(
             if referee.light != before:
                 switches.append(referee.day)
                 lights.append(referee.light)
-            if everyone_in is None and len(referee.been_in) == prison.players:
+            if everyone_in is None and len(referee.been_in) == protocol.players:
                 everyone_in = referee.day
             if referee.day % 100_000 == 0:
                 progress.step(f"Day {referee.day:,}")
@@ -65,7 +60,7 @@ def tell(
                 notes.append(f"The account stops here, after {MOST_EVENTS:,} rolls and changes of memory.")
                 break
     return RoomRun(
-        **about(prison, protocol),
+        **about(protocol),
         notes=tuple(notes),
         won=referee.won,
         declared=referee.declared,

@@ -10,8 +10,6 @@ from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.references import Reference, is_named
 from hatlab.core.values import as_range
 from hatlab.rooms import chance
-from hatlab.rooms.rules.parameters import as_data
-from hatlab.rooms.rules.prison import Prison
 from hatlab.rooms.rules.prisoner import Prisoner
 from hatlab.rooms.rules.protocol import Protocol, parameters_of
 from hatlab.rooms.rules.referee import Referee
@@ -19,16 +17,16 @@ from hatlab.rooms.solve.results import BestProtocol, saved_class
 from hatlab.runtime.errors import InputError, brief
 
 
-def open_protocol(puzzle: Puzzle, strategy: Any, settings: Settings) -> tuple[Prison, Protocol]:
+def open_protocol(puzzle: Puzzle, strategy: Any, settings: Settings) -> Protocol:
     """This runs users' code, so call it inside a worker."""
     found = _entrant(puzzle, strategy)
     prison, params = found.settle(puzzle, settings)
-    return prison, Protocol(found.written, prison, params, found.name)
+    return Protocol(found.written, prison, params, found.name)
 
 
 def open_field(
     puzzle: Puzzle, strategies: Sequence[Any], settings: Settings
-) -> tuple[Prison, list[Protocol], list[str]]:
+) -> tuple[list[Protocol], list[str]]:
     """Those to compare. By default they are the built-in ones, with a note for each that does not fit."""
     field = [
         _entrant(puzzle, each) for each in strategies or puzzle.own_strategies or puzzle.general_strategies
@@ -47,7 +45,7 @@ def open_field(
             notes.append(f"Left out: {error}.")
     if not protocols:
         raise InputError("\n".join([f"no built-in protocol suits {puzzle.name}. Name your own", *notes]))
-    return prison, protocols, notes
+    return protocols, notes
 
 
 def try_out(protocol: Protocol) -> None:
@@ -58,21 +56,18 @@ def try_out(protocol: Protocol) -> None:
         raise InputError(f"{protocol.name} ({str(error).splitlines()[0]})") from None
 
 
-def open_to_tune(
-    puzzle: Puzzle, strategy: Any, settings: Settings
-) -> tuple[Prison, Protocol, dict[str, range]]:
+def open_to_tune(puzzle: Puzzle, strategy: Any, settings: Settings) -> tuple[Protocol, dict[str, range]]:
     """The parameters that were given a range keep their defaults, and the ranges come apart."""
     found = _entrant(puzzle, strategy)
     prison, params = found.settle(puzzle, settings)
     ranges = {name: span for name, value in params.items() if (span := as_range(name, value))}
     fixed = {name: value for name, value in params.items() if name not in ranges}
-    return prison, Protocol(found.written, prison, fixed, found.name), ranges
+    return Protocol(found.written, prison, fixed, found.name), ranges
 
 
 def code_of(puzzle: Puzzle, strategy: Any, settings: Settings) -> StrategyCode:
-    protocol = open_protocol(puzzle, strategy, settings)[1]
-    values = {name: as_data(each.value) for name, each in protocol.parameters.items()}
-    return StrategyCode(protocol.name, protocol.written, values)
+    protocol = open_protocol(puzzle, strategy, settings)
+    return StrategyCode(protocol.name, protocol.written, protocol.params)
 
 
 def _entrant(puzzle: Puzzle, strategy: Any) -> Entrant[type[Prisoner]]:

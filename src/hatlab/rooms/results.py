@@ -21,6 +21,10 @@ class Room:
     flips: int | None = None
     clock: bool = True
 
+    @classmethod
+    def of(cls, prison: Prison) -> "Room":
+        return cls(prison.switches, prison.flips, prison.clock)
+
 
 @dataclass(frozen=True, kw_only=True)
 class _AboutProtocol(Result):
@@ -35,10 +39,10 @@ class _AboutProtocol(Result):
     notes: tuple[str, ...] = ()
 
 
-def about(prison: Prison, protocol: Protocol) -> dict[str, Any]:
+def about(protocol: Protocol) -> dict[str, Any]:
+    prison = protocol.prison
     facts = {"strategy": protocol.name, "players": prison.players, "light": prison.light}
-    room = Room(prison.switches, prison.flips, prison.clock)
-    return facts | {"room": room, "params": protocol.params, "floor": floor(prison.players)}
+    return facts | {"room": Room.of(prison), "params": protocol.params, "floor": floor(prison.players)}
 
 
 def floor(players: int) -> float:

@@ -5,10 +5,8 @@ from dataclasses import replace
 from hatlab.rooms.audit import audit
 from hatlab.rooms.conservation import Conservation, conserve
 from hatlab.rooms.engine import Engine
-from hatlab.rooms.exact.proof import Prover
-from hatlab.rooms.reader import obstacle
+from hatlab.rooms.exact.proof import ModelChecker
 from hatlab.rooms.results import ProtocolCheck, about
-from hatlab.rooms.rules.prison import Prison
 from hatlab.rooms.rules.protocol import Protocol
 from hatlab.rooms.rules.referee import confirm
 from hatlab.rooms.wardens import seek_counterexample
@@ -17,17 +15,20 @@ from hatlab.runtime import progress
 _WARDEN_WORK = 5e8
 
 
-def judge(prison: Prison, protocol: Protocol, seed: int, max_days: int | None = None) -> ProtocolCheck:
-    unread = obstacle(protocol)
-    ask_again = audit(protocol) if unread else None
-    engine = Engine(prison, protocol)
-    search = Prover(prison, protocol, understood=unread is None)
+def judge(protocol: Protocol, seed: int, max_days: int | None = None) -> ProtocolCheck:
+    search = ModelChecker(protocol)
+    ask_again = audit(protocol) if search.obstacle else None
+    engine = Engine(protocol)
     safe, wrong = search.safety()
     searched = safe is not None
     verdict = ProtocolCheck(
-        **about(prison, protocol), safe=safe, states=search.states, notes=tuple(search.notes())
+        **about(protocol),
+        safe=safe,
+        method="search" if safe else None,
+        states=search.states,
+        not_understood=search.obstacle,
+        notes=tuple(search.notes()),
     )
-    verdict = replace(verdict, not_understood=unread, method="search" if safe else None)
     proof = Conservation()
     if not searched:
         progress.offer(verdict)

@@ -163,9 +163,9 @@ def _loaded(seed: int) -> Dice:
     source = random.Random(seed)
     bias, low = 0.95 * source.random() ** 0.5, source.choice([0, 0.5, 1])
 
-    def fall(sides: int) -> int:
+    def next_roll(sides: int) -> int:
         if source.random() > bias:
             return source.randrange(sides)
         return 0 if source.random() < low else sides - 1
 
-    return fall
+    return next_roll

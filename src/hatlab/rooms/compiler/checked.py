@@ -15,7 +15,7 @@ _WORD = ir.IntType(64)
 _MOST_TURNS = 10**7
 
 
-class _Builder:
+class _Instructions:
     """LLVM's instruction builder, with a few phrases."""
 
     def __init__(self, context: Any, builder: Any) -> None:
@@ -109,7 +109,7 @@ def _operation(emit: Callable[..., Any]) -> Any:
 
     def define(_typing: Any, *types: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, words: Any) -> Any:
-            return emit(_Builder(context, builder), *words)
+            return emit(_Instructions(context, builder), *words)
 
         return int64(*[int64] * len(types)), generate
 
@@ -141,39 +141,39 @@ cell = _operation(lambda b, m, array, at: b.add(array, b.place(at, b.load(b.at(m
 
 
 @_operation
-def store(b: _Builder, m: Any, at: Any, value: Any) -> Any:
+def store(b: _Instructions, m: Any, at: Any, value: Any) -> Any:
     b.store(value, b.at(m, at))
     return value
 
 
 @_operation
-def ordinary(b: _Builder, x: Any) -> Any:
+def ordinary(b: _Instructions, x: Any) -> Any:
     """An integer that cannot be taken for `DECLARE` or `None`."""
     b.fail_if(b.icmp_signed(">=", x, DECLARES), OverflowError)
     return x
 
 
 @_operation
-def flipped(b: _Builder, move: Any, light: Any, flips: Any) -> Any:
+def flipped(b: _Instructions, move: Any, light: Any, flips: Any) -> Any:
     wrong = b.icmp_signed("!=", b.ctpop(b.xor(move, light)), flips)
     b.fail_if(b.and_(wrong, b.icmp_signed("!=", move, DECLARES)), ValueError)
     return move
 
 
 @_operation
-def shift_left(b: _Builder, x: Any, by: Any) -> Any:
+def shift_left(b: _Instructions, x: Any, by: Any) -> Any:
     b.fail_if(b.icmp_unsigned(">", by, 62), OverflowError)
     return b.checked("smul", x, b.shl(1, by))
 
 
 @_operation
-def shift_right(b: _Builder, x: Any, by: Any) -> Any:
+def shift_right(b: _Instructions, x: Any, by: Any) -> Any:
     b.fail_if(b.icmp_signed("<", by, 0), ValueError)
     return b.ashr(x, b.select(b.icmp_signed("<", by, 63), by, 63))
 
 
 @_operation
-def power(b: _Builder, x: Any, exponent: Any) -> Any:
+def power(b: _Instructions, x: Any, exponent: Any) -> Any:
     b.fail_if(b.icmp_unsigned(">", exponent, 63), OverflowError)
     result = cgutils.alloca_once_value(b.llvm, _WORD(1))
     with cgutils.for_range(b.llvm, exponent):
@@ -182,20 +182,20 @@ def power(b: _Builder, x: Any, exponent: Any) -> Any:
 
 
 @_operation
-def range_bound(b: _Builder, x: Any) -> Any:
+def range_bound(b: _Instructions, x: Any) -> Any:
     """An end or step of a range, small enough that its length cannot overflow."""
     b.fail_if(b.icmp_unsigned(">", b.add(x, 2**60), 2**61), OverflowError)
     return x
 
 
 @_operation
-def next_turn(b: _Builder, turns: Any) -> Any:
+def next_turn(b: _Instructions, turns: Any) -> Any:
     b.fail_if(b.icmp_signed(">", turns, _MOST_TURNS), TimeoutError)
     return b.add(turns, 1)
 
 
 @_operation
-def has(b: _Builder, m: Any, who: Any, members: Any, players: Any) -> Any:
+def has(b: _Instructions, m: Any, who: Any, members: Any, players: Any) -> Any:
     def look() -> Any:
         return b.and_(b.lshr(b.load(b.bit(m, members, who)[0]), b.and_(who, 63)), 1)
 
@@ -203,19 +203,19 @@ def has(b: _Builder, m: Any, who: Any, members: Any, players: Any) -> Any:
 
 
 @_operation
-def set_add(b: _Builder, m: Any, members: Any, who: Any, players: Any) -> Any:
+def set_add(b: _Instructions, m: Any, members: Any, who: Any, players: Any) -> Any:
     b.fail_if(b.icmp_unsigned(">=", who, players), IndexError)
     return b.flip_if("==", m, members, who, 1)
 
 
 @_operation
-def set_discard(b: _Builder, m: Any, members: Any, who: Any, players: Any) -> Any:
+def set_discard(b: _Instructions, m: Any, members: Any, who: Any, players: Any) -> Any:
     inside = b.icmp_unsigned("<", who, players)
     return b.choose(inside, lambda: b.flip_if("!=", m, members, who, -1), lambda: _WORD(NOTHING))
 
 
 @_operation
-def set_clear(b: _Builder, m: Any, members: Any, players: Any) -> Any:
+def set_clear(b: _Instructions, m: Any, members: Any, players: Any) -> Any:
     with cgutils.for_range(b.llvm, b.lshr(b.add(players, 127), 6)) as loop:
         b.store(0, b.at(m, b.add(members, loop.index)))
     return _WORD(NOTHING)

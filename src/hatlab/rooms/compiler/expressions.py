@@ -1,22 +1,28 @@
-"""Code generation for expressions. In the output, `m` points to the memory and `c` to the constants."""
+"""Code generation for expressions, with calls of the user's functions, of a few built-ins and of set methods.
+
+In the output, `m` points to the memory and `c` to the constants.
+"""
 
 import ast
+import builtins
 import inspect
 from functools import reduce
+from types import FunctionType, ModuleType
 from typing import Any
 
-from hatlab.rooms.compiler.calls import call, contains
-from hatlab.rooms.compiler.scope import Variables
+from hatlab.rooms.compiler.layout import MemoryLayout
 from hatlab.rooms.compiler.shapes import (
     BOOL,
     DECLARATION,
     INT,
     MOVE,
+    NONE,
     NUMBER,
     SELF,
     SETTING,
     WORD,
     RecordShape,
+    Shape,
     TableShape,
     Translated,
     join,
@@ -31,9 +37,64 @@ _ARITHMETIC = {
 }  # fmt: skip
 _BITWISE = {ast.BitAnd: "both", ast.BitOr: "either", ast.BitXor: "differ"}
 _ORDER = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+# What comes before a loop, in it and after it. The names in capitals are filled in.
+_LOOPS = {
+    "all": ("", "if not ITEM: return False", "return True"),
+    "any": ("", "if ITEM: return True", "return False"),
+    "sum": ("TOTAL = 0", "TOTAL += ITEM", "return TOTAL"),
+    "in": ("", "if ITEM == GIVEN: return True", "return False"),
+    "update": ("", "GIVEN.add(ITEM)", ""),
+    "issuperset": ("", "if ITEM not in GIVEN: return False", "return True"),
+}
 
 
-def translate(scope: Variables, node: ast.expr) -> Translated:
+class Variables:
+    """The symbol table of one function, with definite assignment analysis.
+
+    A variable keeps one shape. `defined` holds those sure to be set, or is `None` in dead code.
+    """
+
+    def __init__(self, program: MemoryLayout, function: FunctionType, arguments: dict[str, Shape]) -> None:
+        self.program, self.function = program, function
+        self.shapes = dict(arguments)
+        self.defined: set[str] | None = set(arguments)
+
+    def value(self, node: ast.expr) -> Translated:
+        return _translate(self, node)
+
+    def number(self, node: ast.expr) -> str:
+        return number(self.value(node))
+
+    def variable(self, name: str) -> Translated:
+        if name not in (self.defined or ()):
+            raise Declined(f"the name {name}, which may not be set")
+        return Translated(f"v_{name}", self.shapes[name])
+
+    def outside(self, node: ast.expr) -> list[Any]:
+        """What a name from outside the function stands for, as a list of one; or else an empty list."""
+        code = self.function.__code__
+        if isinstance(node, ast.Attribute) and (owner := self.outside(node.value)):
+            static = isinstance(owner[0], ModuleType | type) and hasattr(owner[0], node.attr)
+            return [getattr(owner[0], node.attr)] if static else []
+        if not isinstance(node, ast.Name) or node.id in (*self.shapes, *code.co_varnames, *code.co_cellvars):
+            return []
+        cells = dict(zip(code.co_freevars, self.function.__closure__ or (), strict=True))
+        if node.id in cells:
+            return [cells[node.id].cell_contents]
+        return [home[node.id] for home in (self.function.__globals__, vars(builtins)) if node.id in home][:1]
+
+    def inherited(self, name: str) -> Any:
+        """What `super().name` is."""
+        order, own = self.program.bound.__mro__, self.outside(ast.Name("__class__"))
+        later = order[order.index(own[0]) + 1 :] if own and own[0] in order else ()
+        return next((vars(base)[name] for base in later if name in vars(base)), None)
+
+    def nested(self, body: list[ast.stmt], extra: dict[str, Translated]) -> Translated:
+        seen = {name: self.variable(name) for name in sorted(self.defined or ())}
+        return self.program.define(self.function, body, extra | seen)
+
+
+def _translate(scope: Variables, node: ast.expr) -> Translated:
     constants = scope.program.constants
     if found := scope.outside(node):
         return constants.literal(found[0])
@@ -49,7 +110,7 @@ def translate(scope: Variables, node: ast.expr) -> Translated:
         case ast.BinOp(left, operator, right):
             return arithmetic(scope, operator, scope.value(left), scope.value(right))
         case ast.UnaryOp(ast.Not(), operand):
-            return Translated(f"(not {scope.truth(operand)})", BOOL)
+            return Translated(f"(not {truth(scope, operand)})", BOOL)
         case ast.UnaryOp(ast.USub() | ast.Invert() as operator, operand):
             return Translated(f"subtract({-isinstance(operator, ast.Invert)}, {scope.number(operand)})", INT)
         case ast.BoolOp(operator, operands):
@@ -59,7 +120,7 @@ def translate(scope: Variables, node: ast.expr) -> Translated:
         case ast.IfExp(test, body, other):
             yes, no = (scope.program.as_move(scope.value(branch)) for branch in (body, other))
             shape = join(yes.shape, no.shape, scope.program.moves)
-            return Translated(f"({yes.code} if {scope.truth(test)} else {no.code})", shape)
+            return Translated(f"({yes.code} if {truth(scope, test)} else {no.code})", shape)
         case ast.Compare(left, [ast.In() | ast.NotIn() as operator], [right]):
             code = contains(scope, scope.value(left), right)
             return Translated(f"(not {code})" if isinstance(operator, ast.NotIn) else code, BOOL)
@@ -166,3 +227,89 @@ def _compare(operators: list[ast.cmpop], values: list[Translated]) -> Translated
 
 def _joined(operator: ast.boolop, codes: list[str]) -> str:
     return f"({(' and ' if isinstance(operator, ast.And) else ' or ').join(codes)})"
+
+
+def call(scope: Variables, node: ast.Call) -> Translated:
+    if any(keyword.arg is None for keyword in node.keywords):
+        raise Declined("a call with **")
+    given: list[Translated] = []
+    match node.func:
+        case target if found := scope.outside(target):
+            function = found[0]
+            if getattr(function, "__module__", None) == "builtins" and not node.keywords:
+                return _built_in(scope, function.__name__, node.args)
+        case ast.Attribute(ast.Call(name, [], []), method) if scope.outside(name) == [super]:
+            function, given = scope.inherited(method), [Translated("0", SELF)]
+        case ast.Attribute(target, method):
+            owner = scope.value(target)
+            if isinstance(owner.shape, Field) and owner.shape.kind == "set" and not node.keywords:
+                return set_method(scope, owner, method, node.args)
+            function, given = member(scope, owner, method), [owner]
+            if isinstance(function, staticmethod) and isinstance(target, ast.Name):
+                function, given = function.__func__, []
+        case _:
+            raise Declined(f"the call `{ast.unparse(node)[:40]}`")
+    named = {str(keyword.arg): scope.value(keyword.value) for keyword in node.keywords}
+    return scope.program.call(function, [*given, *map(scope.value, node.args)], named)
+
+
+def contains(scope: Variables, item: Translated, node: ast.expr) -> str:
+    if not isinstance(node, ast.Set | ast.List | ast.Tuple | ast.Call):
+        owner = scope.value(node)
+        if isinstance(owner.shape, Field) and owner.shape.kind == "set":
+            join(item.shape, INT)
+            return f"has(m, {item.code}, {owner.code}, {scope.program.players})"
+    return _loop(scope, "in", node, item).code
+
+
+def set_method(scope: Variables, owner: Translated, name: str, arguments: list[ast.expr]) -> Translated:
+    match name, arguments:
+        case "add" | "discard", [item]:
+            code = f"set_{name}(m, {owner.code}, {scope.number(item)}, {scope.program.players})"
+            return Translated(code, NONE)
+        case "clear", []:
+            return Translated(f"set_clear(m, {owner.code}, {scope.program.players})", NONE)
+        case "update" | "issuperset", [items]:
+            return _loop(scope, name, items, owner)
+    raise Declined(f"the method {name} of a set")
+
+
+def _built_in(scope: Variables, name: str, arguments: list[ast.expr]) -> Translated:
+    match name, arguments:
+        case "len", [owner]:
+            return Translated(length(scope, scope.value(owner)), INT)
+        case "int", [operand]:
+            return Translated(f"word({scope.number(operand)})", INT)
+        case "bool", [operand]:
+            return Translated(f"(not not {truth(scope, operand)})", BOOL)
+        case "abs", [operand]:
+            return Translated(f"magnitude({scope.number(operand)})", INT)
+        case "min" | "max", [_, _, *_]:
+            code = reduce(lambda one, other: f"{name}imum({one}, {other})", map(scope.number, arguments))
+            return Translated(code, reduce(join, (scope.value(argument).shape for argument in arguments)))
+        case "all" | "any" | "sum", [items]:
+            return _loop(scope, name, items)
+    raise Declined(f"this call of {name}")
+
+
+def _loop(scope: Variables, name: str, items: ast.expr, given: Translated | None = None) -> Translated:
+    """One of `_LOOPS` over `items`, as a call of a function that sees the caller's variables."""
+    hidden = {part: scope.program.fresh() for part in ("ITEM", "TOTAL", "GIVEN")}
+    item: ast.expr = ast.Name(hidden["ITEM"])
+    if isinstance(items, ast.Set) and name != "sum":  # the others care for neither order nor repeats
+        items = ast.Tuple(items.elts)
+    loops = [ast.comprehension(item, items, [], 0)]
+    if isinstance(items, ast.GeneratorExp):
+        item, loops = items.elt, items.generators
+
+    class Fill(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> ast.expr:
+            return item if node.id == "ITEM" else ast.Name(hidden[node.id])
+
+    before, body, after = (Fill().visit(ast.parse(text)).body for text in _LOOPS[name])
+    for loop in reversed(loops):
+        for test in reversed(loop.ifs):
+            body = [ast.If(test, body, [])]
+        body = [ast.For(loop.target, loop.iter, body, [])]
+    extra: dict[str, Any] = {hidden["GIVEN"]: given} if given else {}
+    return scope.nested([*before, *body, *after], extra)

@@ -13,7 +13,7 @@ import numpy as np
 from hatlab.core.needs import Needs
 from hatlab.rooms import chance
 from hatlab.rooms.chance import Days, Visitors
-from hatlab.rooms.compiler.program import Program, Source
+from hatlab.rooms.compiler.program import ModuleSource, Translation
 from hatlab.rooms.rules.prison import Light
 from hatlab.rooms.rules.prisoner import Calendar
 from hatlab.rooms.rules.protocol import Protocol
@@ -30,13 +30,13 @@ _NEVER = 2**62
 _TIMETABLE_WORDS = 2**17
 
 
-class Machine:
+class CompiledProtocol:
     """Translating is quick, and raises `Declined`. Compiling waits for the first run."""
 
     def __init__(self, protocol: Protocol) -> None:
         for key in NEEDS.unmet(protocol.prison):
             raise Declined(f"a room that sets {key}")
-        program = Program(protocol)
+        program = Translation(protocol)
         self._program = program
         starts = [protocol.blank] * protocol.players if protocol.rolls_at_start else protocol.starts
         rows = {memory: program.row(memory) for memory in set(starts)}
@@ -61,10 +61,10 @@ class Machine:
         return self._loaded(self._sources[0])
 
     @cached_property
-    def _sources(self) -> list[Source]:
+    def _sources(self) -> list[ModuleSource]:
         return list(self._program.sources())
 
-    def _loaded(self, source: Source) -> Any:
+    def _loaded(self, source: ModuleSource) -> Any:
         if source.text not in _compiled:
             with clock.stopped():
                 _compiled[source.text] = _load(source.text)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from hatlab.rooms.compiler.layout import MemoryLayout
 from hatlab.rooms.compiler.shapes import BOOL, INT, NO_DAY, NONE, SELF, Shape, Translated, within
 from hatlab.rooms.compiler.statements import Body
-from hatlab.rooms.compiler.timetable import Timetable
+from hatlab.rooms.compiler.timetable import DailyValues
 from hatlab.rooms.rules.prisoner import Prisoner
 from hatlab.rooms.rules.protocol import Protocol
 from hatlab.runtime import signatures
@@ -32,12 +32,12 @@ def run(starts, memories, c, dawns, timetable, dice, given, seed, first, light, 
 """
 
 
-class Source(NamedTuple):
+class ModuleSource(NamedTuple):
     text: str
     columns: int
 
 
-class Program(MemoryLayout):
+class Translation(MemoryLayout):
     def __init__(self, protocol: Protocol) -> None:
         super().__init__(protocol)
         prison = protocol.prison
@@ -66,7 +66,7 @@ class Program(MemoryLayout):
             f"visit(m, c, light, day, players, row):\n    return {move}",
         ]
 
-    def sources(self) -> tuple[Source, ...]:
+    def sources(self) -> tuple[ModuleSource, ...]:
         """They all play the same runs. The first is the quickest, and the last fails the fewest checks."""
         return _sources(tuple(self._functions), self._switches)
 
@@ -126,15 +126,15 @@ class Program(MemoryLayout):
 
 
 @lru_cache(maxsize=32)
-def _sources(functions: tuple[str, ...], switches: int) -> tuple[Source, ...]:
-    def source(parts: list[str], columns: int) -> Source:
+def _sources(functions: tuple[str, ...], switches: int) -> tuple[ModuleSource, ...]:
+    def source(parts: list[str], columns: int) -> ModuleSource:
         text = "\n\n".join(f"@helper\ndef {part}" for part in parts)
-        return Source(
+        return ModuleSource(
             _MODULE.format(functions=text, columns=columns, switches=switches, rolls="roll(" in text), columns
         )
 
     plain = source([*functions, "daily(m, c, day, players, row):\n    pass"], 0)
     with suppress(RecursionError):
-        if (timetable := Timetable(functions)).columns:
+        if (timetable := DailyValues(functions)).columns:
             return source(timetable.functions, timetable.columns), plain
     return (plain,)

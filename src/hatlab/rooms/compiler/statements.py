@@ -5,11 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
-from hatlab.rooms.compiler import expressions
-from hatlab.rooms.compiler.calls import set_method
-from hatlab.rooms.compiler.scope import Variables
+from hatlab.rooms.compiler.expressions import Variables, arithmetic, attribute, number, set_method, truth
 from hatlab.rooms.compiler.shapes import (
     BOOL,
     INT,
@@ -28,21 +25,6 @@ from hatlab.runtime.usercode import place
 
 
 class Body(Variables):
-    def value(self, node: ast.expr) -> Translated:
-        return expressions.translate(self, node)
-
-    def number(self, node: ast.expr) -> str:
-        return expressions.number(self.value(node))
-
-    def truth(self, node: ast.expr) -> str:
-        return expressions.truth(self, node)
-
-    def length(self, node: ast.expr) -> str:
-        return expressions.length(self, self.value(node))
-
-    def member(self, owner: Translated, name: str) -> Any:
-        return expressions.member(self, owner, name)
-
     def translate(self, body: list[ast.stmt]) -> tuple[list[str], Shape]:
         """The lines, and the shape of what they return."""
         self._arguments, known = set(self.shapes), None
@@ -95,7 +77,7 @@ class Body(Variables):
             case ast.If(test, body, other):
                 self._branch(test, body, other)
             case ast.While(test, body, []):
-                with self._loop(f"while {self.truth(test)}:"):
+                with self._loop(f"while {truth(self, test)}:"):
                     self._block(body)
             case ast.For(target, items, body, []):
                 counter = self.program.fresh()
@@ -108,7 +90,7 @@ class Body(Variables):
 
     def _branch(self, test: ast.expr, body: list[ast.stmt], other: list[ast.stmt]) -> None:
         before, after = set(self.defined or ()), []
-        for head, block in ((f"if {self.truth(test)}:", body), ("else:", other)):
+        for head, block in ((f"if {truth(self, test)}:", body), ("else:", other)):
             self.defined = set(before)
             with self._indented(head):
                 self._block(block)
@@ -154,15 +136,13 @@ class Body(Variables):
             parts = [self._keep(self.value(part)) for part in node.elts]
         elif isinstance(node, ast.Call) and self.outside(node.func) == [divmod] and len(node.args) == 2:
             pair = [self._keep(self.value(part)) for part in node.args]
-            parts = [
-                self._keep(expressions.arithmetic(self, op, *pair)) for op in (ast.FloorDiv(), ast.Mod())
-            ]
+            parts = [self._keep(arithmetic(self, op, *pair)) for op in (ast.FloorDiv(), ast.Mod())]
         else:
             whole = self._keep(self.value(node))
             fields = (
                 whole.shape.fields if isinstance(whole.shape, RecordShape) and whole.shape != RANGE else ()
             )
-            parts = [expressions.attribute(self, whole, name) for name, _ in fields]
+            parts = [attribute(self, whole, name) for name, _ in fields]
         if len(parts) != count or not parts:
             raise Declined("this unpacking")
         return parts
@@ -183,11 +163,11 @@ class Body(Variables):
                 raise Declined("this operation on a set")
             self._emit(set_method(self, old, "update", [operand]).code)
         elif isinstance(target, ast.Name):
-            self._assign(target, expressions.arithmetic(self, operator, old, self.value(operand)))
+            self._assign(target, arithmetic(self, operator, old, self.value(operand)))
         else:
             address = self._address(target)
             old = Translated(f"load(m, {address.code})", address.shape)
-            self._store(address, expressions.arithmetic(self, operator, old, self.value(operand)))
+            self._store(address, arithmetic(self, operator, old, self.value(operand)))
 
     def _address(self, target: ast.expr) -> Translated:
         """Where in the memory `target` is, with the shape of what it holds."""
@@ -205,7 +185,7 @@ class Body(Variables):
     def _store(self, address: Translated, value: Translated) -> None:
         if address.shape == BOOL and value.shape != BOOL:
             raise Declined("a value for a bool field that may not be a bool")
-        self._emit(f"store(m, {address.code}, {expressions.number(value)})")
+        self._emit(f"store(m, {address.code}, {number(value)})")
 
     def _keep(self, value: Translated) -> Translated:
         name = self.program.fresh()

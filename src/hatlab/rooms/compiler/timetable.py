@@ -24,7 +24,7 @@ Daily = dict[str, ast.expr]
 """The variables that depend on the day alone, each as an expression in `today`."""
 
 
-class Timetable:
+class DailyValues:
     """`functions` has a `visit` that reads its row, and a `daily` that fills a row of `columns` words.
 
     `daily` also works out what a visit might not have needed, so it may fail a check that no visit would.

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from operator import methodcaller
 
 from hatlab.core.needs import Needs
-from hatlab.rooms.conservation.checker import Checker
-from hatlab.rooms.conservation.finder import Sample
+from hatlab.rooms.conservation.checker import LedgerChecker
+from hatlab.rooms.conservation.finder import SampledRuns
 from hatlab.rooms.conservation.moves import Mover, Valuer
 from hatlab.rooms.exact.budget import StepBudget
 from hatlab.rooms.reader import may_roll, obstacle_in_worth
@@ -37,11 +37,11 @@ def conserve(protocol: Protocol) -> Conservation:
     """It needs understood code, no dice, and the plain room: one light, a clock, and no rule about flips."""
     if NEEDS.unmet(protocol.prison) or protocol.players < 2 or may_roll(protocol):
         return Conservation()
-    sample = Sample(protocol)
+    sample = SampledRuns(protocol)
 
     def prove(valuer: Valuer, steps: int) -> int:
         mover = Mover(protocol, valuer, sample.balance, StepBudget("Following the worth", steps))
-        return Checker(mover).check()
+        return LedgerChecker(mover).check()
 
     notes: tuple[str, ...] = ()
     if _states_worth(protocol):

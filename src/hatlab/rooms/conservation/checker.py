@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from hatlab.rooms.conservation.moves import Move, Mover, Worth
+from hatlab.rooms.conservation.moves import Mover, Worth, WorthMove
 from hatlab.rooms.exact.budget import StepBudget
 from hatlab.rooms.exact.days import DayRange
 from hatlab.rooms.rules.memory import Memory
@@ -74,14 +74,14 @@ Changes = dict[tuple[Worth, bool], int]
 """For each gain and light left, the ledgers from which some visitor may bring that about."""
 
 
-class Checker:
+class LedgerChecker:
     def __init__(self, mover: Mover) -> None:
         self._mover, self._protocol = mover, mover.protocol
         self._calendar = self._protocol.calendar or Calendar()
         self._ledgers = Ledgers(mover.budget)
         self._holding = cache(mover.holding)
         self._stretches: dict[int, DayRange] = {}
-        self._moves: dict[tuple[Memory, bool | None, int], list[Move]] = {}
+        self._moves: dict[tuple[Memory, bool | None, int], list[WorthMove]] = {}
 
     def check(self) -> int:
         """How many moves it took to prove safety. It raises `Declined` if it cannot."""
@@ -163,7 +163,7 @@ class Checker:
             self._stretches[date] = DayRange(date, last - date, period if date > opening else 0)
         return self._stretches[date]
 
-    def _ask(self, memory: Memory, light: bool | None, days: DayRange) -> list[Move]:
+    def _ask(self, memory: Memory, light: bool | None, days: DayRange) -> list[WorthMove]:
         if (question := (memory, light, days.date)) not in self._moves:
             self._moves[question] = self._mover.moves(memory, light, days)
         return self._moves[question]

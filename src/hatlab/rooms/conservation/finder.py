@@ -53,7 +53,7 @@ class Guess:
         return " ".join(term.removesuffix("*1") for term in terms).removeprefix("+ ")
 
 
-class Sample:
+class SampledRuns:
     """The memories and the moves of some runs, as the numbers in their `bool` and `int` fields."""
 
     def __init__(self, protocol: Protocol) -> None:

@@ -25,7 +25,7 @@ Valuer = Callable[[Any], Any]
 _T = TypeVar("_T")
 
 
-class Move(NamedTuple):
+class WorthMove(NamedTuple):
     """Someone worth at least `holding` gains `gain`, and leaves the `light`, or `None` by declaring."""
 
     holding: Worth
@@ -56,11 +56,11 @@ class Mover:
     def exactly(self, memory: Memory) -> Worth:
         return self._least(self._worth(memory, 0), memory)
 
-    def moves(self, memory: Memory, light: bool | None, days: DayRange) -> list[Move]:
+    def moves(self, memory: Memory, light: bool | None, days: DayRange) -> list[WorthMove]:
         """All that a kept memory may do on these days, which may be cut short. No `light` means a dawn."""
         return list(self._cases(memory, self._balance_of(memory), light, days))
 
-    def _cases(self, memory: Memory, step: int, light: bool | None, days: DayRange) -> Iterator[Move]:
+    def _cases(self, memory: Memory, step: int, light: bool | None, days: DayRange) -> Iterator[WorthMove]:
         while True:
             try:
                 yield self._move(memory, step, light, days)
@@ -72,7 +72,7 @@ class Mover:
                     yield from self._cases(memory, 0, light, days)
                     memory = self._with(memory, self._balance_of(memory) + step)
 
-    def _move(self, memory: Memory, step: int, light: bool | None, days: DayRange) -> Move:
+    def _move(self, memory: Memory, step: int, light: bool | None, days: DayRange) -> WorthMove:
         self.budget.spend(25)
         if self.budget.exhausted:
             raise Declined("one prisoner has too many memories")
@@ -94,13 +94,13 @@ class Mover:
         old = self._worth(memory, step)
         holding = self._least(old, memory)
         if light is not None and left is None:
-            return Move(holding, (), None, ())
+            return WorthMove(holding, (), None, ())
         first, slope = (0, 0) if self._balance is None else _line(after[self._balance])
         new = self._worth(self._with(after, first), slope)
         if any(a[2] != b[2] for a, b in zip(old, new, strict=True)):
             raise Declined(f"worth is not conserved from the memory {self.protocol.show(memory)}")
         gain = tuple([(b[0] - a[0], b[1] - a[1]) for a, b in zip(old, new, strict=True)])
-        return Move(holding, gain, left, self.kept(after))
+        return WorthMove(holding, gain, left, self.kept(after))
 
     def _run(self, memory: Memory, step: int, light: bool | None, day: Any) -> tuple[Memory, bool | None]:
         after, left = self._ask(

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from hatlab.rooms.exact.budget import StepBudget
-from hatlab.rooms.exact.falls import Chance
+from hatlab.rooms.exact.moves import Chance
 from hatlab.rooms.exact.states import DECLARED
 
 Exits = Sequence[Mapping[int, Chance]]

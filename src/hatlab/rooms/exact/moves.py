@@ -1,12 +1,15 @@
-"""The transition function, memoised: a visit is run once for each memory, light, date and fall of dice."""
+"""The transition function, memoised: a visit is run once for each memory, light, date and set of rolls."""
 
 import traceback
+from collections import deque
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
 from hatlab.rooms.exact.budget import StepBudget
 from hatlab.rooms.exact.days import SymbolicInt, ValuesDiffer
-from hatlab.rooms.exact.falls import Chance, Falls, Rolls, every_fall
 from hatlab.rooms.rules.dice import Dice, scripted
 from hatlab.rooms.rules.memory import Memory
 from hatlab.rooms.rules.prison import Light, light_in_words
@@ -21,10 +24,15 @@ ENDLESS = Calendar(opening=10**30)
 _LONGEST = 10**7
 
 UNFOLLOWED = -1
-"""In place of a memory: wherever the dice lead in the falls that were too many to follow."""
+"""In place of a memory: the result of the sequences of rolls that were too many to follow."""
+Rolls = tuple[int, ...]
+Chance = int | Fraction
+
+MOST_SEQUENCES = 100_000
+MOST_ROLLS = 64
 
 
-class Outcome(NamedTuple):
+class VisitOutcome(NamedTuple):
     """The memory and the light that a visit may leave. The light is `None` after a declaration."""
 
     memory: int
@@ -33,8 +41,9 @@ class Outcome(NamedTuple):
     rolls: Rolls = ()
 
 
-Outcomes = tuple[Outcome, ...]
+Outcomes = tuple[VisitOutcome, ...]
 _Left = tuple[int, Light | None]
+_Found = dict[_Left, tuple[Chance, Rolls]]
 
 
 class CalendarError(Exception):
@@ -55,11 +64,11 @@ class Moves:
         self._numbers: dict[Memory, int] = {}
         self._known: dict[tuple[int, Light | None, int], Outcomes] = {}
         self._cost = 12 + sum(field.length // 8 for field in protocol.fields if field.kind == "array")
-        self.too_many_falls = False
+        self.too_many_rolls = False
         self.starts: list[Outcomes] = (
-            [self._outcomes(every_fall(partial(self._start, who), budget)) for who in range(protocol.players)]
+            [self._outcomes(partial(self._start, who)) for who in range(protocol.players)]
             if protocol.rolls_at_start
-            else [(Outcome(self._number(memory), None),) for memory in protocol.starts]
+            else [(VisitOutcome(self._number(memory), None),) for memory in protocol.starts]
         )
 
     def is_dawn(self, date: int) -> bool:
@@ -72,9 +81,7 @@ class Moves:
         question = memory, light, date
         if (outcomes := self._known.get(question)) is None:
             ask = self._on_one_day if date <= self.calendar.opening else self._on_all_alike
-            outcomes = self._known[question] = self._outcomes(
-                every_fall(partial(ask, *question), self.budget)
-            )
+            outcomes = self._known[question] = self._outcomes(partial(ask, *question))
         return outcomes
 
     def growing(self) -> list[str]:
@@ -83,10 +90,11 @@ class Moves:
         many = 100 + 4 * self.protocol.players
         return [field.name for field, values in columns if field.kind == "int" and len(set(values)) > many]
 
-    def _outcomes(self, falls: Falls[_Left]) -> Outcomes:
-        found = tuple(Outcome(*left, *how) for left, how in falls.results.items())
-        self.too_many_falls |= not (falls.whole or self.budget.exhausted)
-        return found if falls.whole else (*found, Outcome(UNFOLLOWED, None))
+    def _outcomes(self, call: Callable[[Dice, Rolls], _Left]) -> Outcomes:
+        results, whole = _enumerate_rolls(call, self.budget)
+        found = tuple(VisitOutcome(*left, *how) for left, how in results.items())
+        self.too_many_rolls |= not (whole or self.budget.exhausted)
+        return found if whole else (*found, VisitOutcome(UNFOLLOWED, None))
 
     def _start(self, who: int, dice: Dice, rolls: Rolls) -> _Left:
         self.budget.spend(self._cost)
@@ -136,3 +144,51 @@ class Moves:
             self._memories.append(memory)
             self.budget.spend(sum(value.bit_length() >> 8 for value in memory if type(value) is int))
         return self._numbers[memory]
+
+
+class _AnotherRoll(BaseException):
+    pass
+
+
+def _enumerate_rolls(call: Callable[[Dice, Rolls], _Left], budget: StepBudget) -> tuple[_Found, bool]:
+    """Each result of a call, with its chance and the fewest rolls that give it; and whether those are all.
+
+    The enumeration is breadth-first, so a loop that may roll for ever hides no short sequence of rolls.
+    """
+    results: _Found = {}
+    waiting: deque[tuple[Iterable[Rolls], int]] = deque([([()], 1)])
+    tried, whole = 0, True
+    while waiting:
+        scripts, one_in = waiting.popleft()
+        for rolls in scripts:
+            if (tried := tried + 1) > MOST_SEQUENCES or (rolls and budget.exhausted):
+                return results, False
+            budget.spend(3 * len(rolls))
+            dice = _Script(rolls)
+            with suppress(_AnotherRoll):
+                result = call(dice, rolls)
+            if not dice.wanted:
+                chance, first = results.get(result, (0, rolls))
+                results[result] = chance + (Fraction(1, one_in) if rolls else 1), first
+            elif len(rolls) < MOST_ROLLS:
+                waiting.append((_longer(rolls, dice.wanted), one_in * dice.wanted))
+            else:
+                whole = False
+    return results, whole
+
+
+def _longer(rolls: Rolls, sides: int) -> Iterable[Rolls]:
+    return ((*rolls, roll) for roll in range(sides))
+
+
+class _Script:
+    """Dice that stop the call at the first roll past the script, and keep the sides that it `wanted`."""
+
+    def __init__(self, rolls: Rolls) -> None:
+        self._rolls, self.wanted = iter(rolls), 0
+
+    def __call__(self, sides: int) -> int:
+        for roll in self._rolls:
+            return roll
+        self.wanted = self.wanted or sides
+        raise _AnotherRoll

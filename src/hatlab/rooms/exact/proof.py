@@ -11,10 +11,9 @@ from fractions import Fraction
 from hatlab.core.needs import Needs
 from hatlab.rooms.exact.budget import StepBudget
 from hatlab.rooms.exact.chain import Chain, components, moments, trap
-from hatlab.rooms.exact.falls import MOST_FALLS, MOST_ROLLS
-from hatlab.rooms.exact.moves import ENDLESS, CalendarError, Moves
-from hatlab.rooms.exact.states import States
-from hatlab.rooms.rules.prison import Prison
+from hatlab.rooms.exact.moves import ENDLESS, MOST_ROLLS, MOST_SEQUENCES, CalendarError, Moves
+from hatlab.rooms.exact.states import StateSpace
+from hatlab.rooms.reader import obstacle
 from hatlab.rooms.rules.prisoner import Calendar
 from hatlab.rooms.rules.protocol import Protocol
 from hatlab.rooms.rules.referee import Course
@@ -40,15 +39,15 @@ class Timing:
     chain: Chain | None = None
 
 
-class Prover:
-    """Code that is not `understood` can only be refuted. It is given real days, and no two are alike."""
+class ModelChecker:
+    """Code that has an `obstacle` to being understood can only be refuted. No two of its days are alike."""
 
-    def __init__(self, prison: Prison, protocol: Protocol, understood: bool) -> None:
-        self._prison, self._protocol, self._understood = prison, protocol, understood
-        self._calendar = (protocol.calendar or Calendar()) if understood else ENDLESS
+    def __init__(self, protocol: Protocol) -> None:
+        self._protocol, self.obstacle = protocol, obstacle(protocol)
+        self._calendar = ENDLESS if self.obstacle else protocol.calendar or Calendar()
         self._doubted_at = ""
         self._growing: list[str] = []
-        self._too_many_falls = False
+        self._too_many_rolls = False
         seconds = limits.time_left()
         self._steps = STEPS if math.isinf(seconds) else min(max(STEPS, 200_000 * seconds), MOST_STEPS)
         self.states = 0
@@ -59,16 +58,16 @@ class Prover:
         states = self._explore(budget, one_absent=True)
         if states is not None and states.declaration:
             return False, states.course(states.declaration)
-        return (True if self._understood and states is not None and states.complete else None), None
+        return (True if not self.obstacle and states is not None and states.complete else None), None
 
     def timing(self, share: float = 1) -> Timing:
-        if not self._understood:
+        if self.obstacle:
             return Timing()
         steps = self._steps * share
         states = self._explore(StepBudget("Finding out whether it ends", steps), one_absent=False)
         if states is None:
             return Timing()
-        parts = list(components(states.exits))
+        parts = components(states.exits)
         if (trapped := trap(states.exits, parts)) is not None:
             return Timing(False, states.course(trapped))
         if not states.complete:
@@ -85,10 +84,11 @@ class Prover:
     def notes(self) -> list[str]:
         advice = "takes very many values. If it can grow without end, cap it to allow a proof."
         notes = [f"The field {name} {advice}" for name in self._growing]
-        if self._too_many_falls:
+        if self._too_many_rolls:
             notes.append(
-                f"The dice of one call can fall in over {MOST_FALLS:,} ways, or be rolled over {MOST_ROLLS} "
-                "times. For a proof, roll fewer and smaller dice, and none in a loop that may never end."
+                f"The dice of one call can fall in over {MOST_SEQUENCES:,} ways, "
+                f"or be rolled over {MOST_ROLLS} times. "
+                "For a proof, roll fewer and smaller dice, and none in a loop that may never end."
             )
         return notes + self._calendar_notes()
 
@@ -104,16 +104,16 @@ class Prover:
             return [f"{self._doubted_at}: the declared calendar could not be shown to hold. {found}"]
         return [f"{self._doubted_at}: the protocol may depend on the day. {found}"]
 
-    def _explore(self, budget: StepBudget, one_absent: bool) -> States | None:
-        while NEEDS.met_by(self._prison) and not budget.exhausted:
+    def _explore(self, budget: StepBudget, one_absent: bool) -> StateSpace | None:
+        while NEEDS.met_by(self._protocol.prison) and not budget.exhausted:
             try:
                 moves = Moves(self._protocol, self._calendar, budget)
-                states = States(moves, _one_of_each(moves) if one_absent else [None], one_absent)
+                states = StateSpace(moves, _one_of_each(moves) if one_absent else [None], one_absent)
             except CalendarError as error:
                 self._calendar, self._doubted_at = error.better, self._doubted_at or error.place
                 continue
             self.states += len(states)
-            self._too_many_falls |= moves.too_many_falls
+            self._too_many_rolls |= moves.too_many_rolls
             if not (states.complete or self._growing or (one_absent and states.declaration)):
                 self._growing = moves.growing()
             return states

@@ -7,8 +7,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
 
-from hatlab.rooms.exact.falls import Chance
-from hatlab.rooms.exact.moves import UNFOLLOWED, Moves, Outcome
+from hatlab.rooms.exact.moves import UNFOLLOWED, Chance, Moves, VisitOutcome
 from hatlab.rooms.rules.prison import Light
 from hatlab.rooms.rules.referee import Course
 
@@ -26,11 +25,11 @@ class _Start(NamedTuple):
     drawn: Any
 
 
-_Step = tuple[int, int, Outcome]
+_Step = tuple[int, int, VisitOutcome]
 """A state, the visitor's memory, and what came of the visit."""
 
 
-class States:
+class StateSpace:
     """A state is a date, the light and a crowd. `exits[state]` says how many prisoners lead to each other.
 
     With dice that is a mean. Each of the `absent`, in turn, is never let in. `starts` has the chance of each

@@ -1,7 +1,6 @@
 """A room as a page to hand out: some runs to scrub through, with the same visitors for each protocol."""
 
 import itertools
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -27,17 +26,17 @@ class ShownPrison:
 
 def hand_out(puzzle: Puzzle, strategies: Sequence[object], settings: Settings, seed: int) -> Handout:
     """By default it holds the built-in protocols whose first run fits whole."""
-    prison, field, notes = open_field(puzzle, strategies, settings)
-    check_drawable(prison)
+    field, notes = open_field(puzzle, strategies, settings)
+    check_drawable(prison := field[0].prison)
     names = {each: without_folder(puzzle, each.name) for each in field}
 
     @cache
     def run(protocol: Protocol, trial: int) -> ShownVisits:
         """It is cut short if it would take more than the protocol's share of the page."""
-        light, days = random.Random(f"{seed} {trial}").choice(prison.start_lights), DAYS_SHOWN
+        light, days = chance.start_light(seed, trial, prison), DAYS_SHOWN
         while True:
             visitors = chance.visitors(seed, trial, prison.players, days)
-            story = tell(prison, protocol, visitors, light, chance.dice(seed, trial))
+            story = tell(protocol, visitors, light, chance.dice(seed, trial))
             shown = ShownVisits.of(protocol, replace(story, strategy=names[protocol]))
             if (excess := share_of_page(plain(shown)) * len(field)) <= 1 or story.days == 1:
                 return shown

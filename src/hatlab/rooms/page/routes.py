@@ -30,9 +30,8 @@ from hatlab.core.results import describe
 from hatlab.core.values import read_settings
 from hatlab.games.page.best import ShownBest, search
 from hatlab.games.page.choice import Found
-from hatlab.rooms.exact.proof import Prover
+from hatlab.rooms.exact.proof import ModelChecker
 from hatlab.rooms.protocols import open_protocol, try_out
-from hatlab.rooms.reader import obstacle
 from hatlab.rooms.results import RoomRun, Simulation
 from hatlab.rooms.rules.parameters import Parameter
 from hatlab.rooms.rules.prison import Prison
@@ -40,7 +39,7 @@ from hatlab.rooms.rules.prisoner import Prisoner
 from hatlab.rooms.rules.protocol import Protocol
 from hatlab.rooms.rules.referee import confirm
 from hatlab.rooms.solve.schema import SavedTable
-from hatlab.rooms.solve.tables import Table, class_of
+from hatlab.rooms.solve.tables import ProtocolTable, class_of
 from hatlab.runtime.errors import HatlabError, LimitError
 from hatlab.runtime.limits import Limit
 
@@ -87,12 +86,12 @@ class _OfPrison(Request):
         if not choice.found:
             return choice.name
         table = choice.found.read(
-            lambda text: Table.from_plan(SavedTable.model_validate_json(text).model_dump())
+            lambda text: ProtocolTable.from_plan(SavedTable.model_validate_json(text).model_dump())
         )
         return class_of(table, puzzle.settle(Settings(self.players))[0].switches)
 
     def opened(self, puzzle: Puzzle, choice: ProtocolChoice) -> Protocol:
-        return open_protocol(puzzle, self.given(puzzle, choice), self.settings(choice))[1]
+        return open_protocol(puzzle, self.given(puzzle, choice), self.settings(choice))
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,7 @@ class Slider:
 
 
 @dataclass(frozen=True)
-class Box:
+class TextBox:
     """Any other parameter, with its default as it would be typed."""
 
     name: str
@@ -116,7 +115,7 @@ class Box:
 class ProtocolInfo:
     item: Item
     sliders: list[Slider] = field(default_factory=list)
-    boxes: list[Box] = field(default_factory=list)
+    boxes: list[TextBox] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -174,16 +173,16 @@ def _info_of(item: Item, protocol: Protocol) -> ProtocolInfo:
     return ProtocolInfo(
         replace(item, about=about),
         [each for each in controls if isinstance(each, Slider)],
-        [each for each in controls if isinstance(each, Box)],
+        [each for each in controls if isinstance(each, TextBox)],
     )
 
 
-def _control(parameter: Parameter) -> Slider | Box:
+def _control(parameter: Parameter) -> Slider | TextBox:
     name, default = parameter.name, parameter.default
     if parameter.tunable and type(default) is int:
         return Slider(name, default, parameter.low or 0, parameter.high or 0)
     text = default if isinstance(default, str) else json.dumps(default, default=str)
-    return Box(name, text, isinstance(default, bool))
+    return TextBox(name, text, isinstance(default, bool))
 
 
 @dataclass(frozen=True)
@@ -278,10 +277,9 @@ class ProveProtocol(_OfPrison):
     protocol: ProtocolChoice
 
     def answer(self, shelf: Shelf) -> Proved:
-        puzzle, prison = self.open(shelf)
-        protocol = self.opened(puzzle, self.protocol)
-        search = Prover(prison, protocol, understood=True)
-        safe, wrong = (None, None) if obstacle(protocol) else search.safety(_SHARE_OF_STEPS)
+        protocol = self.opened(self.open(shelf)[0], self.protocol)
+        search = ModelChecker(protocol)
+        safe, wrong = (None, None) if search.obstacle else search.safety(_SHARE_OF_STEPS)
         if wrong:
             confirm(protocol, wrong)
         if not safe:

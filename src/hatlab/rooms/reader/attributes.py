@@ -10,7 +10,7 @@ from typing import Any
 
 from hatlab.rooms.reader import listed
 from hatlab.rooms.reader.constants import LOGGERS, TUPLE_FIELD, is_generated
-from hatlab.rooms.reader.reading import Reading
+from hatlab.rooms.reader.scope import Analysis
 from hatlab.rooms.reader.values import (
     BOOL,
     CAUGHT,
@@ -38,7 +38,7 @@ _MISSING = object()
 _STANDS_FOR: dict[type, tuple[type, ...]] = {float: (Fraction,), set: (Members,), GeneratorType: (chain,)}
 
 
-def read(reader: Reading, thing: Any, name: str) -> Possible:
+def read(reader: Analysis, thing: Any, name: str) -> Possible:
     """An attribute that does not exist gives nothing, since no understood code can add it."""
     bound = reader.protocol.bound
     match thing:
@@ -88,7 +88,7 @@ def read(reader: Reading, thing: Any, name: str) -> Possible:
     raise not_understood(f"the attribute {name} is not known to be pure or constant")
 
 
-def write(reader: Reading, thing: Any, name: str, value: Possible) -> None:
+def write(reader: Analysis, thing: Any, name: str, value: Possible) -> None:
     if isinstance(thing, Self) and name in reader.fields:
         _field(reader, thing, name)
         without_self(value)  # a field keeps a copy
@@ -116,7 +116,7 @@ def find(bases: tuple[type, ...], name: str) -> Any:
     return next((vars(base)[name] for base in bases if name in vars(base)), _MISSING)
 
 
-def member(reader: Reading, owner: Any, bases: tuple[type, ...], name: str) -> Possible:
+def member(reader: Analysis, owner: Any, bases: tuple[type, ...], name: str) -> Possible:
     """What the classes give for `owner.name`."""
     found, constant = find(bases, name), reader.constants.read
     if found is _MISSING:
@@ -146,7 +146,7 @@ def member(reader: Reading, owner: Any, bases: tuple[type, ...], name: str) -> P
     return constant(found, name)  # which declines any other descriptor
 
 
-def _field(reader: Reading, owner: Self, name: str) -> Possible:
+def _field(reader: Analysis, owner: Self, name: str) -> Possible:
     if not owner.has_fields:
         raise not_understood(f"a cached function uses the field {name}", "Pass its value, or drop the cache")
     kind = reader.fields[name].kind
@@ -156,7 +156,7 @@ def _field(reader: Reading, owner: Self, name: str) -> Possible:
     return one(box)
 
 
-def _class_of(reader: Reading, owner: Any) -> Any:
+def _class_of(reader: Analysis, owner: Any) -> Any:
     return reader.protocol.bound if isinstance(owner, Self) else getattr(owner, "kind", None) or owner.it
 
 

@@ -9,8 +9,7 @@ from typing import Any
 
 from hatlab.rooms.reader.attributes import find
 from hatlab.rooms.reader.constants import is_generated
-from hatlab.rooms.reader.reading import Named, Reading
-from hatlab.rooms.reader.scope import Function
+from hatlab.rooms.reader.scope import Analysis, Function, Named
 from hatlab.rooms.reader.values import (
     BOOL,
     SELF,
@@ -33,7 +32,7 @@ CACHES = "caches"
 """Where the heap notes each cache that is used."""
 
 
-def call(reader: Reading, cache: Any, given: list[Possible], named: Named) -> Possible:
+def call(reader: Analysis, cache: Any, given: list[Possible], named: Named) -> Possible:
     reader.add(CACHES, one(Known(id(cache), cache)))
     if any(SELF & each for each in (*given, *named.values())):
         reader.add(Self, one(Self(False)))  # if it shows them, it does so only once
@@ -51,7 +50,7 @@ def call(reader: Reading, cache: Any, given: list[Possible], named: Named) -> Po
     return shared(result)
 
 
-def check_entries(reader: Reading) -> None:
+def check_entries(reader: Analysis) -> None:
     """What a cache holds already was put there by code that has not been read, and may have been changed."""
     for known in reader.get(CACHES):
         cache = known.it
@@ -71,7 +70,7 @@ def check_entries(reader: Reading) -> None:
                 )
 
 
-def _key(reader: Reading, cache: Any, position: int | str, it: object) -> Possible:
+def _key(reader: Analysis, cache: Any, position: int | str, it: object) -> Possible:
     if isinstance(it, Prisoner):
         return one(Self(False))
     return reader.constants.read(it, f"an earlier argument of {cache.__name__}", (cache, position))
@@ -109,7 +108,7 @@ def _is_same(held: Any, fresh: Any) -> bool:
     return _is_same(vars(held), vars(fresh)) if hasattr(held, "__dict__") else bool(held == fresh)
 
 
-def _check_keys(reader: Reading, cache: Any, given: list[Possible], named: Named) -> None:
+def _check_keys(reader: Analysis, cache: Any, given: list[Possible], named: Named) -> None:
     for position, value in [*enumerate(given), *named.items()]:
         reader.add((cache, position), value)
         seen = reader.get((cache, position))
@@ -120,7 +119,7 @@ def _check_keys(reader: Reading, cache: Any, given: list[Possible], named: Named
             )
 
 
-def _is_exact_key(reader: Reading, value: Possible) -> bool:
+def _is_exact_key(reader: Analysis, value: Possible) -> bool:
     kinds = {x.kind if isinstance(x, AbstractBox) else x for x in value if not isinstance(x, Self | Known)}
     exact = (int, str, bytes, tuple, Enum, NoneType)
     if not all(isinstance(x, type) and issubclass(x, exact) for x in kinds):

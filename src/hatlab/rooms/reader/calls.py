@@ -9,11 +9,10 @@ from enum import Enum
 from types import FunctionType, GeneratorType
 from typing import Any
 
-from hatlab.rooms.reader import attributes, caches, library, listed, output
+from hatlab.rooms.reader import attributes, caches, library, listed
 from hatlab.rooms.reader.constants import LOGGERS, check_class, is_generated
 from hatlab.rooms.reader.expressions import evaluate
-from hatlab.rooms.reader.reading import Named, Reading
-from hatlab.rooms.reader.scope import Frame, Function
+from hatlab.rooms.reader.scope import Analysis, Frame, Function, Named
 from hatlab.rooms.reader.statements import run
 from hatlab.rooms.reader.values import (
     CATCHERS,
@@ -42,7 +41,7 @@ from hatlab.runtime.usercode import place
 _MOST_SCOPES = 5000
 
 
-class Reader(Reading):
+class Reader(Analysis):
     """It reads the code again and again, until a pass finds nothing new that any name may hold."""
 
     def __init__(self, protocol: Protocol) -> None:
@@ -94,7 +93,7 @@ class Reader(Reading):
                 function, *first = [self.get((thing, at)) for at in range(positions)] or [NOTHING]
                 return self.call(function, [*first, *given], {x: self.get((thing, x)) for x in names} | named)
             case Method(str(), Known(it=it)) if type(it) in LOGGERS:
-                return output.write(self, it, given, named)
+                return library.write_out(self, it, given, named)
             case Method(str(name), owner):
                 return library.call_method(self, owner, name, given, named)
             case Method(function, owner):

@@ -7,8 +7,8 @@ from functools import partial
 from types import GeneratorType, NoneType
 from typing import Any
 
-from hatlab.rooms.reader import attributes, listed, output
-from hatlab.rooms.reader.library import arithmetic
+from hatlab.rooms.reader import attributes, listed
+from hatlab.rooms.reader.library import arithmetic, is_writer, show
 from hatlab.rooms.reader.scope import Frame, Function, parameters
 from hatlab.rooms.reader.values import (
     BOOL,
@@ -115,7 +115,7 @@ def message(scope: Frame, node: ast.expr | None) -> Possible:
         return evaluate(scope, node)
     for part in node.values:
         if isinstance(part, ast.FormattedValue):
-            output.show(scope.reader, evaluate(scope, part.value))
+            show(scope.reader, evaluate(scope, part.value))
             evaluate(scope, part.format_spec)
     return TEXT
 
@@ -214,7 +214,7 @@ def _call(scope: Frame, node: ast.Call) -> Possible:
             raise not_understood("a call with ** is not among what hatlab reads", "Name the arguments")
     given: list[Possible] = []
     start = None
-    is_shown = all(map(output.is_writer, callee))
+    is_shown = all(map(is_writer, callee))
     for argument in node.args:
         if isinstance(argument, ast.Starred) and (packed := _packed(scope, argument.value, int)) is not None:
             values = list(packed.values())

@@ -1,4 +1,7 @@
-"""Summaries of the listed library functions and methods: what each may return, and what it changes."""
+"""Summaries of the listed library functions and methods: what each may return, and what it changes.
+
+Printing and logging count as pure. A protocol cannot read its output back, so that may show an address.
+"""
 
 import functools
 import heapq
@@ -6,13 +9,15 @@ import itertools
 import logging
 import math
 import operator
+import sys
 from collections import Counter, defaultdict
 from enum import Enum
 from types import GeneratorType
 from typing import Any, cast
 
-from hatlab.rooms.reader import listed, output
-from hatlab.rooms.reader.reading import Reading
+from hatlab.rooms.reader import listed
+from hatlab.rooms.reader.constants import LOGGERS
+from hatlab.rooms.reader.scope import Analysis, Named
 from hatlab.rooms.reader.values import (
     BOOL,
     CATCHERS,
@@ -22,8 +27,12 @@ from hatlab.rooms.reader.values import (
     REAL,
     TEXT,
     AbstractBox,
+    AbstractPartial,
+    AbstractSuper,
+    Known,
     Method,
     Possible,
+    Self,
     boxes,
     classes,
     is_a,
@@ -32,9 +41,10 @@ from hatlab.rooms.reader.values import (
     union,
     without_self,
 )
+from hatlab.runtime.usercode import is_users
 
 
-def arithmetic(reader: Reading, operands: Possible, keeps_bools: bool = False) -> Possible:
+def arithmetic(reader: Analysis, operands: Possible, keeps_bools: bool = False) -> Possible:
     """What an operator makes of these: a number, a word, or a new collection of the same items."""
     found = without_self(operands) & (REAL | TEXT | (BOOL if keeps_bools else NOTHING))
     found |= INT if operands & (INT if keeps_bools else INT | BOOL) else NOTHING
@@ -51,9 +61,9 @@ def arithmetic(reader: Reading, operands: Possible, keeps_bools: bool = False) -
     return found
 
 
-def call_function(reader: Reading, it: Any, given: list[Possible], named: dict[str, Possible]) -> Possible:
+def call_function(reader: Analysis, it: Any, given: list[Possible], named: dict[str, Possible]) -> Possible:
     if it is print or it in listed.LOGS:
-        return output.write(reader, it, given, named)
+        return write_out(reader, it, given, named)
     if it is functools.partial:
         return reader.partial(reader.site, given, named)
     if it in listed.BY_NAME:
@@ -69,7 +79,7 @@ def call_function(reader: Reading, it: Any, given: list[Possible], named: dict[s
         reader.items(everything, in_order=it not in (len, bool, isinstance, any, all))
         return listed.SCALARS[it]
     if it is logging.getLogger:
-        return output.any_logger()
+        return any_logger()
     if it is cast:
         return others
     if it is operator.itemgetter:
@@ -123,7 +133,7 @@ def _is_plain_tuple(thing: object) -> bool:
     return is_a(thing, tuple) and not is_a(thing, Enum)
 
 
-def _stream(reader: Reading, it: Any, given: list[Possible], named: dict[str, Possible]) -> Possible:
+def _stream(reader: Analysis, it: Any, given: list[Possible], named: dict[str, Possible]) -> Possible:
     everything = union([*given, *named.values()])
     if it in listed.STREAMS and not (it is iter and given[1:]):
         return reader.items(everything)
@@ -146,7 +156,7 @@ def _stream(reader: Reading, it: Any, given: list[Possible], named: dict[str, Po
     raise not_understood(f"this use of {getattr(it, '__name__', 'a stream')} is not known to be pure")
 
 
-def reduce(reader: Reading, given: list[Possible]) -> Possible:
+def reduce(reader: Analysis, given: list[Possible]) -> Possible:
     items, total = reader.items(union(given[1:2])), (reader.site, "total")
     reader.add(total, union(given[2:]) if given[2:] else items)
     reader.add(total, reader.call(union(given[:1]), [reader.get(total), items]))
@@ -154,7 +164,7 @@ def reduce(reader: Reading, given: list[Possible]) -> Possible:
 
 
 def call_method(
-    reader: Reading, owner: Any, name: str, given: list[Possible], named: dict[str, Possible]
+    reader: Analysis, owner: Any, name: str, given: list[Possible], named: dict[str, Possible]
 ) -> Possible:
     everything = without_self(union([*given, *named.values()]))
     if is_a(owner, bytes | bytearray) and (name in ("join", "split") or listed.ANSWERS.get(name) == TEXT):
@@ -207,7 +217,7 @@ def call_method(
     return NONE
 
 
-def _update(reader: Reading, mapping: AbstractBox, source: Possible, named: dict[str, Possible]) -> None:
+def _update(reader: Analysis, mapping: AbstractBox, source: Possible, named: dict[str, Possible]) -> None:
     """From another mapping, or a series of pairs. A Counter adds up the items of a series instead."""
     dicts = frozenset(box for box in boxes(source) if is_a(box, dict))
     entries = reader.items(dicts) | union(TEXT | value for value in named.values())
@@ -216,3 +226,54 @@ def _update(reader: Reading, mapping: AbstractBox, source: Possible, named: dict
         reader.change(mapping, arithmetic(reader, entries | reader.held(mapping)) if entries else NOTHING)
     else:
         reader.change(mapping, entries | reader.items(reader.items(source - dicts)))
+
+
+def write_out(reader: Analysis, to: Any, given: list[Possible], named: Named) -> Possible:
+    """`to` is `print`, a logger, or one of the functions that log to the root."""
+    if to is not print:
+        _check_logger(to if isinstance(to, logging.Logger) else logging.root)
+        if named:
+            raise not_understood("logging with keywords is not among what hatlab reads", "Leave them out")
+    if not all(isinstance(each, Known) and listed.is_listed(each.it) for each in named.get("file", NOTHING)):
+        raise not_understood("this file may remember what is printed", "Leave out file=")
+    show(reader, union(given))
+    return NONE
+
+
+def show(reader: Analysis, value: Possible) -> None:
+    if any(
+        isinstance(each, Self | AbstractSuper | Method | AbstractPartial) for each in reader.within(value)
+    ):
+        reader.show_prisoner()
+
+
+def any_logger() -> Possible:
+    """The root stands for them all, since each has been checked."""
+    if logging.getLoggerClass() is not logging.Logger:
+        raise not_understood("loggers are of another class", "Use print")
+    for logger in logging.root.manager.loggerDict.values():
+        _check_logger(logger if isinstance(logger, logging.Logger) else None)
+    return one(Known(id(logging.root), logging.root))
+
+
+def is_writer(thing: object) -> bool:
+    if isinstance(thing, Method):
+        return isinstance(thing.owner, Known) and type(thing.owner.it) in LOGGERS
+    return isinstance(thing, Known) and any(thing.it is each for each in (print, *listed.LOGS))
+
+
+def _check_logger(logger: logging.Logger | None) -> None:
+    while logger:
+        parts: list[object] = [logger, *logger.filters]
+        for handler in logger.handlers:
+            parts += [handler, *handler.filters, handler.formatter, getattr(handler, "stream", None)]
+        if any(map(_is_users, parts)):
+            raise not_understood("this logger runs code of your own", "Use print, or logging's own handlers")
+        logger = logger.parent
+
+
+def _is_users(part: object) -> bool:
+    if callable(part) or type(part).__module__ in ("builtins", "_io"):
+        return callable(part)
+    file = getattr(sys.modules.get(type(part).__module__), "__file__", None)
+    return file is None or is_users(file)

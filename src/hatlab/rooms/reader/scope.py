@@ -1,17 +1,46 @@
-"""The abstract frame of one function or comprehension, which holds what each of its names may be."""
+"""The state of the analysis: what all its parts share, and a frame for each function that is read."""
 
 from __future__ import annotations
 
 import ast
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from types import FunctionType, GeneratorType
 
-from hatlab.rooms.reader.reading import Reading
-from hatlab.rooms.reader.values import NOTHING, TEXT, AbstractBox, Possible, not_understood, union
+from hatlab.rooms.reader.constants import ConstantReader
+from hatlab.rooms.reader.values import NOTHING, TEXT, AbstractBox, Heap, Possible, not_understood, union
+from hatlab.rooms.rules.protocol import Protocol
 from hatlab.runtime.syntax import FunctionSyntax
 from hatlab.runtime.usercode import is_users
+
+Named = dict[str, Possible]
+
+
+class Analysis(Heap, ABC):
+    """The interface through which the parts of the reader call each other, and the state that they share."""
+
+    def __init__(self, protocol: Protocol) -> None:
+        super().__init__()
+        self.protocol = protocol
+        self.fields = {field.name: field for field in protocol.fields}
+        self.constants = ConstantReader(self)
+        self.line: tuple[str, int] | None = None
+
+    @abstractmethod
+    def attribute(self, value: Possible, name: str) -> Possible: ...
+
+    @abstractmethod
+    def call(self, callee: Possible, given: list[Possible], named: Named | None = None) -> Possible: ...
+
+    @abstractmethod
+    def call_unpacked(
+        self, callee: Possible, given: list[Possible], rest: Possible, named: Named
+    ) -> Possible: ...
+
+    @abstractmethod
+    def show_prisoner(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -24,7 +53,9 @@ class Function:
 
 
 class Frame:
-    def __init__(self, reader: Reading, function: Function) -> None:
+    """The abstract frame of one function or comprehension, which holds what each of its names may be."""
+
+    def __init__(self, reader: Analysis, function: Function) -> None:
         self.reader, self.function, self.outer = reader, function, function.outer
         syntax = function.syntax
         nodes = list(_own_nodes(syntax.body if isinstance(syntax.body, list) else [syntax.body]))

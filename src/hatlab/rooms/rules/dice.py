@@ -30,18 +30,18 @@ def rolling(dice: Dice | None) -> Iterator[None]:
 def recorded(dice: Dice, rolls: list[int]) -> Dice:
     """The same dice, with each roll added to `rolls`."""
 
-    def fall(sides: int) -> int:
+    def next_roll(sides: int) -> int:
         rolls.append(dice(sides))
         return rolls[-1]
 
-    return fall
+    return next_roll
 
 
 def scripted(rolls: Iterable[int]) -> Dice:
     """Dice that fall as told."""
     script = enumerate(rolls, 1)
 
-    def fall(sides: int) -> int:
+    def next_roll(sides: int) -> int:
         for place, value in script:
             if value >= sides:
                 raise InputError(
@@ -50,4 +50,4 @@ def scripted(rolls: Iterable[int]) -> Dice:
             return value
         raise InputError("the rolls that were given have run out")
 
-    return fall
+    return next_roll

@@ -22,7 +22,7 @@ _COOLING = 12
 
 
 @dataclass(eq=False)
-class Line:
+class Lineage:
     """The best design of a line of descent, and its mean in floating point."""
 
     design: Design
@@ -36,18 +36,18 @@ class Line:
         return self.mean * (1 + 0.01 * self.idle_runs)
 
 
-class Annealer:
+class TableAnnealer:
     def __init__(self, prison: Prison, given: Sequence[Design], dice: random.Random, workers: int) -> None:
         self._prison, self._given, self._dice, self._workers = prison, [*given], dice, workers
-        self._lines: list[Line] = []
+        self._lines: list[Lineage] = []
 
     @property
-    def best(self) -> Line | None:
+    def best(self) -> Lineage | None:
         return min(self._lines, key=lambda line: line.mean, default=None)
 
     def batches(self) -> Steps:
         """It never ends. Each worker is a thread with runs of its own."""
-        busy: list[Line] = []
+        busy: list[Lineage] = []
         runs = [self._runs(random.Random(self._dice.random()), busy) for _ in range(self._workers)]
         with ThreadPoolExecutor(self._workers) as threads:
             while True:
@@ -55,7 +55,7 @@ class Annealer:
                     job.result()
                 yield
 
-    def _choose(self, dice: random.Random, busy: list[Line]) -> Line:
+    def _choose(self, dice: random.Random, busy: list[Lineage]) -> Lineage:
         free = [line for line in self._lines if line.mean < math.inf and line not in busy]
         if self._given:
             return self._new_line(self._given.pop(0))
@@ -71,11 +71,11 @@ class Annealer:
             return self._new_line(plain, runs=1, idle_runs=line.idle_runs - 1)
         return line
 
-    def _new_line(self, design: Design, **history: int) -> Line:
-        self._lines.append(Line(design, **history))
+    def _new_line(self, design: Design, **history: int) -> Lineage:
+        self._lines.append(Lineage(design, **history))
         return self._lines[-1]
 
-    def _runs(self, dice: random.Random, busy: list[Line]) -> Iterator[Callable[[], None]]:
+    def _runs(self, dice: random.Random, busy: list[Lineage]) -> Iterator[Callable[[], None]]:
         while True:
             busy.append(line := self._choose(dice, busy))
             shape, table, before = line.design.shape, line.design.table.copy(), line.mean
@@ -95,5 +95,5 @@ class Annealer:
             busy.remove(line)
 
 
-def _walk(line: Line, anneal: Callable[..., float], arguments: tuple[object, ...]) -> None:
+def _walk(line: Lineage, anneal: Callable[..., float], arguments: tuple[object, ...]) -> None:
     line.mean = anneal(*arguments)

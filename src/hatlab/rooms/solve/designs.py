@@ -9,7 +9,7 @@ import numpy as np
 from hatlab.core.needs import Needs
 from hatlab.rooms.rules.prison import Prison
 from hatlab.rooms.solve.loop import DAYS, WORTH, Array, Shape, visit
-from hatlab.rooms.solve.tables import Stage, Table
+from hatlab.rooms.solve.tables import ProtocolTable, TableStage
 from hatlab.rooms.solve.tidying import tidied
 from hatlab.runtime.errors import Declined
 
@@ -31,11 +31,13 @@ class Design(NamedTuple):
     table: Array
     origin: str
 
-    def tidied(self, prison: Prison) -> Table:
+    def tidied(self, prison: Prison) -> ProtocolTable:
         last = len(self.table) - 1
         days = [1 if phase % 2 or phase == last else int(row[DAYS]) for phase, row in enumerate(self.table)]
         phases = [phase for phase, count in enumerate(days) if count]
-        outline = Table(tuple(self.shape.starts.tolist()), tuple(Stage(days[each], {}) for each in phases))
+        outline = ProtocolTable(
+            tuple(self.shape.starts.tolist()), tuple(TableStage(days[each], {}) for each in phases)
+        )
         return tidied(
             prison, outline, lambda at, *found: visit(self.table, self.shape, phases[at], *found)[:2]
         )
@@ -46,7 +48,7 @@ def suits(prison: Prison) -> bool:
     return NEEDS.met_by(prison) and prison.players > 1 and prison.switches <= _MOST_SWITCHES
 
 
-def from_table(prison: Prison, table: Table, origin: str) -> Design | None:
+def from_table(prison: Prison, table: ProtocolTable, origin: str) -> Design | None:
     """Each memory becomes a tag, with some to spare, and there are no tokens."""
     if table.period > 1 or table.memories > _MOST_MEMORIES or len(table.stages) > _MOST_STAGES:
         return None

@@ -6,16 +6,15 @@ from typing import ClassVar, Literal, NoReturn
 
 from hatlab.core.results import HIDDEN
 from hatlab.render.words import exact_text
-from hatlab.rooms.exact.proof import Prover
+from hatlab.rooms.exact.proof import ModelChecker
 from hatlab.rooms.family import Rooms
-from hatlab.rooms.reader import obstacle
 from hatlab.rooms.results import Room
 from hatlab.rooms.rules.prison import Prison
 from hatlab.rooms.rules.prisoner import Prisoner
 from hatlab.rooms.rules.protocol import Protocol
 from hatlab.rooms.solve.lower import lower_bound
-from hatlab.rooms.solve.tables import Table, class_of
-from hatlab.rooms.words.phrases import room_in_words
+from hatlab.rooms.solve.tables import ProtocolTable, class_of
+from hatlab.rooms.words import room_in_words
 from hatlab.runtime.errors import InputError
 from hatlab.runtime.files import FilePath
 from hatlab.runtime.limits import Limit
@@ -65,7 +64,7 @@ class BestProtocol(Bounded):
 
     @property
     def room(self) -> Room:
-        return Room(self.prison.switches, self.prison.flips, self.prison.clock)
+        return Room.of(self.prison)
 
     @property
     def dice(self) -> bool:
@@ -77,8 +76,8 @@ class BestProtocol(Bounded):
         return self.rival if self.rival and self.rival.mean < self.upper else None
 
     @property
-    def table(self) -> Table:
-        return Table.from_plan(self.plan)
+    def table(self) -> ProtocolTable:
+        return ProtocolTable.from_plan(self.plan)
 
     @property
     def strategy(self) -> type[Prisoner]:
@@ -90,10 +89,9 @@ class BestProtocol(Bounded):
         return record_of(self)
 
 
-def exact_mean(prison: Prison, table: Table) -> Fraction | None:
+def exact_mean(prison: Prison, table: ProtocolTable) -> Fraction | None:
     """By the prover of `check`. `None` if it runs out of steps; `ValueError` if the table is at fault."""
-    protocol = Protocol(class_of(table, prison.switches), prison, name="the protocol")
-    prover = Prover(prison, protocol, understood=obstacle(protocol) is None)
+    prover = ModelChecker(Protocol(class_of(table, prison.switches), prison, name="the protocol"))
     safe = prover.safety()[0]
     if safe is False:
         raise ValueError("some order of visits leads to a wrong declaration")
@@ -117,11 +115,8 @@ class ProtocolClaim(Claim):
         return True
 
     def subject(self) -> str:
-        prison = self.prison
-        room = Room(prison.switches, prison.flips, prison.clock)
-        return (
-            f"the least mean day of a safe protocol, with {room_in_words(prison.players, prison.light, room)}"
-        )
+        room = room_in_words(self.prison.players, self.prison.light, Room.of(self.prison))
+        return f"the least mean day of a safe protocol, with {room}"
 
     def check_lower(self) -> Ruling:
         bound, argument = lower_bound(self.prison)
@@ -130,7 +125,7 @@ class ProtocolClaim(Claim):
         return True, f"{argument}, worked out again"
 
     def check_upper(self) -> Ruling:
-        mean = exact_mean(self.prison, Table.from_plan(self.record["strategy"]))
+        mean = exact_mean(self.prison, ProtocolTable.from_plan(self.record["strategy"]))
         if mean is None:
             return None, "the protocol has too many states to check"
         if mean != self.upper:
@@ -143,7 +138,7 @@ class ProtocolClaim(Claim):
 
 def saved_class(path: FilePath) -> type[Prisoner]:
     return SCHEMA.read(
-        path, lambda record: class_of(Table.from_plan(record["strategy"]), record["room"]["switches"])
+        path, lambda record: class_of(ProtocolTable.from_plan(record["strategy"]), record["room"]["switches"])
     )
 
 

@@ -38,7 +38,7 @@ class SavedRoom(StrictModel):
     clock: bool
 
 
-class Solved(Envelope):
+class SavedProtocol(Envelope):
     kind: Literal["bulb-solution"]
     lower: Exact
     upper: Exact
@@ -49,4 +49,4 @@ class Solved(Envelope):
     evidence: ByTheorem
 
 
-SAVED: TypeAdapter[Any] = TypeAdapter(Annotated[Solved, Field(discriminator="kind")])
+SAVED: TypeAdapter[Any] = TypeAdapter(Annotated[SavedProtocol, Field(discriminator="kind")])

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -9,18 +10,29 @@ from typing import Any
 
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.render.words import exact
+from hatlab.rooms.conservation import conserve
+from hatlab.rooms.engine import Engine
+from hatlab.rooms.exact.proof import ModelChecker
 from hatlab.rooms.protocols import open_field, open_protocol
 from hatlab.rooms.reader import obstacle
+from hatlab.rooms.results import Simulation
 from hatlab.rooms.rules.prison import Prison
 from hatlab.rooms.rules.protocol import Protocol
 from hatlab.rooms.solve import designs
-from hatlab.rooms.solve.annealing import Annealer
+from hatlab.rooms.solve.annealing import TableAnnealer
 from hatlab.rooms.solve.lower import lower_bound
-from hatlab.rooms.solve.results import PLAYERS, SCHEMA, BestProtocol, ProtocolClaim, exact_mean
-from hatlab.rooms.solve.rivals import best_rival
-from hatlab.rooms.solve.tables import FORMAT, Table, source_of
+from hatlab.rooms.solve.results import (
+    PLAYERS,
+    SCHEMA,
+    BestProtocol,
+    ProtocolClaim,
+    ProtocolEstimate,
+    exact_mean,
+)
+from hatlab.rooms.solve.tables import FORMAT, ProtocolTable, source_of
 from hatlab.rooms.solve.tidying import meanings, table_of
-from hatlab.rooms.words.phrases import room_in_words
+from hatlab.rooms.trials import Series
+from hatlab.rooms.words import room_in_words
 from hatlab.runtime import clock, limits
 from hatlab.runtime.errors import Declined, InputError, LimitError
 from hatlab.runtime.files import FilePath
@@ -32,6 +44,8 @@ from hatlab.search.turns import Steps
 
 _NO_PROTOCOL = Lower(Fraction(0), {}, "", is_floor=True)
 _ANNEALING_PER_CHECK = 8
+_GLANCE, _HEAT, _FINAL = 3, 2_000, 20_000
+_DAYS_IN_A_FINAL = 2e8
 
 
 def solve(
@@ -50,9 +64,8 @@ def solve(
         raise InputError(
             f"{option} does not apply to solve on {puzzle.family.noun}, which seeks the least mean"
         )
-    prison, own = (
-        (puzzle.settle(settings)[0], None) if start is None else open_protocol(puzzle, start, settings)
-    )
+    own = None if start is None else open_protocol(puzzle, start, settings)
+    prison = own.prison if own else puzzle.settle(settings)[0]
     PLAYERS.check(prison.players)
     return RoomSolving(puzzle, prison, options, own)
 
@@ -66,7 +79,7 @@ class RoomSolving:
 
     def run(self, earlier: BestProtocol | None) -> BestProtocol:
         self._bounds = bounds = self._first_bounds(_NO_PROTOCOL)
-        self._tables: list[tuple[Table, str]] = []
+        self._tables: list[tuple[ProtocolTable, str]] = []
         self._built_in = self._suited()
         # A search that goes on from a file must not repeat the runs that made the file.
         steps = self._steps(random.Random(f"{self.options.seed} {earlier and earlier.seconds}"))
@@ -117,11 +130,11 @@ class RoomSolving:
         prison = self.prison
         room = {key: getattr(prison, key) for key in self.puzzle.parameters}
         try:
-            return open_field(self.puzzle, (), Settings(params=room))[1]
+            return open_field(self.puzzle, (), Settings(params=room))[0]
         except (InputError, LimitError):
             return []
 
-    def _try(self, table: Table, by: str) -> None:
+    def _try(self, table: ProtocolTable, by: str) -> None:
         """The only way for a protocol to become the answer."""
         if mean := exact_mean(self.prison, table):
             self._bounds.keep(Lower(-mean, table.as_plan(), by))
@@ -176,14 +189,14 @@ class RoomSolving:
             yield from self._anneal(dice)
         elif not (bounds.lower.is_floor or bounds.closed):
             bounds.too_large = f"tables are searched only for {designs.SIZES}"
-            bounds.aside = best_rival(others, -bounds.lower.value, self.options.seed)
+            bounds.aside = _best_rival(others, -bounds.lower.value, self.options.seed)
             yield
 
     def _anneal(self, dice: random.Random) -> Steps:
         """A check costs as much as many thousands of candidates, so it waits for its turn, or for the end."""
         prison, bounds = self.prison, self._bounds
         given = [design for each in self._tables if (design := designs.from_table(prison, *each))]
-        annealer = Annealer(prison, given, dice, self.options.workers)
+        annealer = TableAnnealer(prison, given, dice, self.options.workers)
         tried, due, seconds = math.inf, clock.now(), 0.5
         with closing(annealer.batches()) as batches:
             while not bounds.closed:
@@ -197,3 +210,35 @@ class RoomSolving:
                     tried, seconds = best.mean, max(seconds / 2, clock.now() - now)
                     due = clock.now() + _ANNEALING_PER_CHECK * seconds
                 yield
+
+
+def _best_rival(protocols: Sequence[Protocol], to_beat: Fraction, seed: int) -> ProtocolEstimate | None:
+    """Where tables are hopeless: the built-in protocol that is fastest in trials, of those proved safe."""
+    final = min(_FINAL, max(100, int(_DAYS_IN_A_FINAL / to_beat)))
+    field = []
+    for protocol in protocols:
+        with suppress(InputError):  # it may be written for another room
+            engine = Engine(protocol)
+            if _played(engine, _GLANCE, seed + 1, int(2 * to_beat)).unfinished < _GLANCE:
+                heat = _played(engine, min(_HEAT, final), seed + 1, int(20 * to_beat))
+                if heat.mean and heat.mean < to_beat and not heat.wrong:
+                    field.append((heat.mean, engine))
+    for _, engine in sorted(field, key=lambda entry: entry[0]):
+        if _is_proved_safe(engine.protocol):
+            fresh = _played(engine, final, seed, None)
+            if fresh.mean:
+                return ProtocolEstimate(fresh.strategy, fresh.mean, fresh.stderr, fresh.trials, seed)
+    return None
+
+
+def _played(engine: Engine, trials: int, seed: int, max_days: int | None) -> Simulation:
+    series = Series(engine, seed, max_days)
+    series.wanted = trials
+    series.play(trials)
+    return series.result()
+
+
+def _is_proved_safe(protocol: Protocol) -> bool:
+    """By the two proofs of `check`. At these sizes the one by worth is the more likely to succeed."""
+    search = ModelChecker(protocol)
+    return not search.obstacle and bool(conserve(protocol).moves or search.safety()[0])

@@ -32,18 +32,18 @@ _METHODS = """
 """
 
 
-class Stage(NamedTuple):
+class TableStage(NamedTuple):
     """Where there is no rule, the visitor changes nothing."""
 
     days: int
     rules: Rules
 
 
-class Table(NamedTuple):
+class ProtocolTable(NamedTuple):
     """`starts` has each prisoner's first memory. The last `period` days of the stages repeat for ever."""
 
     starts: tuple[int, ...]
-    stages: tuple[Stage, ...]
+    stages: tuple[TableStage, ...]
     period: int = 1
 
     @property
@@ -83,13 +83,13 @@ class Table(NamedTuple):
     @classmethod
     def from_plan(cls, plan: Data) -> Self:
         stages = (
-            Stage(each["days"], {tuple(rule[:2]): tuple(rule[2:]) or None for rule in each["rules"]})
+            TableStage(each["days"], {tuple(rule[:2]): tuple(rule[2:]) or None for rule in each["rules"]})
             for each in plan["stages"]
         )
         return cls(tuple(plan["starts"]), tuple(stages), plan["period"])
 
 
-def source_of(table: Table, switches: int, names: Mapping[int, str] | None = None) -> str:
+def source_of(table: ProtocolTable, switches: int, names: Mapping[int, str] | None = None) -> str:
     """The class, in Python. All that comes from the table is numbers."""
 
     def pair(memory: int, light: int) -> str:
@@ -120,7 +120,7 @@ def _listed(name: str, numbers: Sequence[int]) -> list[str]:
     return textwrap.wrap(f"{name} = {tuple(map(int, numbers))}", 100, subsequent_indent="    ")
 
 
-def class_of(table: Table, switches: int) -> type[Prisoner]:
+def class_of(table: ProtocolTable, switches: int) -> type[Prisoner]:
     """It is made from the source, so the code that is proved is the code that is written out."""
     source = source_of(table, switches)
     filename = f"<table {zlib.crc32(source.encode()):08x}>"

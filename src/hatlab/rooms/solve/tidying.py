@@ -15,11 +15,11 @@ from hatlab.rooms.exact.proof import STEPS
 from hatlab.rooms.rules.prison import Prison
 from hatlab.rooms.rules.prisoner import Calendar
 from hatlab.rooms.rules.protocol import Protocol
-from hatlab.rooms.solve.tables import Rules, Stage, Table
+from hatlab.rooms.solve.tables import ProtocolTable, Rules, TableStage
 from hatlab.runtime.errors import Declined
 
 Move = Callable[[int, int, int], tuple[int, int] | None]
-"""As `Table.move`."""
+"""As `ProtocolTable.move`."""
 Crowd = tuple[int, ...]
 
 _MOST_DAYS, _MOST_TO_MERGE, _MOST_PLAYERS_TO_EXPLAIN = 5000, 50, 8
@@ -41,7 +41,7 @@ class Meaning(NamedTuple):
         return f"knows of {self.visitors}"
 
 
-def tidied(prison: Prison, outline: Table, move: Move) -> Table:
+def tidied(prison: Prison, outline: ProtocolTable, move: Move) -> ProtocolTable:
     """`outline` gives the starts and the days. This is `Declined` if the states are too many."""
     starts, move = outline.starts, cache(move)
     short = {starts[:out] + starts[out + 1 :] for out in map(starts.index, set(starts))}
@@ -50,7 +50,7 @@ def tidied(prison: Prison, outline: Table, move: Move) -> Table:
     def declaring(stage: int, memory: int, light: int) -> tuple[int, int] | None:
         return move(stage, memory, light) if (stage, memory, light) in unsure else None
 
-    stages = tuple(Stage(stage.days, {}) for stage in outline.stages)
+    stages = tuple(TableStage(stage.days, {}) for stage in outline.stages)
     for stage, memory, light, _ in _visits(prison, outline, [starts], declaring):
         stages[stage].rules[memory, light] = declaring(stage, memory, light)
     table = _with_fewer_stages(_with_fewer_memories(_with_fewer_stages(outline._replace(stages=stages))))
@@ -58,11 +58,13 @@ def tidied(prison: Prison, outline: Table, move: Move) -> Table:
     order = sorted({*table.starts, *(memory for stage in table.stages for memory, _ in stage.rules)})
     order.sort(key=lambda memory: (memory not in table.starts, meant.get(memory, ())))
     table = _renamed(table, {memory: place for place, memory in enumerate(order)}.__getitem__)
-    busy = (Stage(days, {at: to for at, to in rules.items() if at != to}) for days, rules in table.stages)
+    busy = (
+        TableStage(days, {at: to for at, to in rules.items() if at != to}) for days, rules in table.stages
+    )
     return table._replace(stages=tuple(busy))
 
 
-def table_of(protocol: Protocol) -> Table:
+def table_of(protocol: Protocol) -> ProtocolTable:
     """The protocol must be understood."""
     calendar, prison = protocol.calendar or Calendar(), protocol.prison
     if calendar.dawns:
@@ -78,13 +80,13 @@ def table_of(protocol: Protocol) -> Table:
 
         starts = tuple(outcomes[0].memory for outcomes in moves.starts)
         try:
-            return tidied(prison, Table(starts, (Stage(1, {}),) * days, calendar.period), move)
+            return tidied(prison, ProtocolTable(starts, (TableStage(1, {}),) * days, calendar.period), move)
         except CalendarError as error:
             calendar = error.better
     raise Declined(f"its calendar is longer than {_MOST_DAYS:,} days")
 
 
-def meanings(prison: Prison, table: Table) -> dict[int, Meaning]:
+def meanings(prison: Prison, table: ProtocolTable) -> dict[int, Meaning]:
     """None are given for a large prison, where following who has been in takes too many states."""
     if prison.players > _MOST_PLAYERS_TO_EXPLAIN:
         return {}
@@ -107,7 +109,7 @@ def meanings(prison: Prison, table: Table) -> dict[int, Meaning]:
 
 
 def _visits(
-    prison: Prison, outline: Table, crowds: Iterable[Crowd], move: Move
+    prison: Prison, outline: ProtocolTable, crowds: Iterable[Crowd], move: Move
 ) -> Iterator[tuple[int, int, int, Crowd]]:
     """The stage, the visitor's memory, the light and the crowd, of each visit that can happen."""
     budget = StepBudget("Tidying the table", STEPS)
@@ -138,22 +140,22 @@ def _visits(
             raise Declined("it has too many states")
 
 
-def _with_fewer_stages(table: Table) -> Table:
+def _with_fewer_stages(table: ProtocolTable) -> ProtocolTable:
     """Neighbours are joined if no rule of one goes against the other."""
     stages, spans = [table.stages[-1]], table.spans()
     for (days, rules), (_, last) in zip(table.stages[-2::-1], spans[-2::-1], strict=True):
         later = stages[-1]
         agree = all(later.rules.get(found, move) == move for found, move in rules.items())
         if agree and table.period == 1 and len(stages) == 1:
-            stages[-1] = Stage(1, rules | later.rules)
+            stages[-1] = TableStage(1, rules | later.rules)
         elif agree and last != table.opening:
-            stages[-1] = Stage(days + later.days, rules | later.rules)
+            stages[-1] = TableStage(days + later.days, rules | later.rules)
         else:
-            stages.append(Stage(days, rules))
+            stages.append(TableStage(days, rules))
     return table._replace(stages=tuple(stages[::-1]))
 
 
-def _with_fewer_memories(table: Table) -> Table:
+def _with_fewer_memories(table: ProtocolTable) -> ProtocolTable:
     """First memories are left alone, so that "has not been in" keeps its meaning."""
     uses = Counter(memory for stage in table.stages for memory, _ in stage.rules)
     if len(uses) > _MOST_TO_MERGE:
@@ -167,7 +169,7 @@ def _with_fewer_memories(table: Table) -> Table:
     return table
 
 
-def _merger(table: Table, pair: Sequence[int]) -> dict[int, int] | None:
+def _merger(table: ProtocolTable, pair: Sequence[int]) -> dict[int, int] | None:
     """What each memory becomes if these two are one, or `None` if some of them would then disagree."""
     same = {max(pair): min(pair)}
     while True:
@@ -186,9 +188,9 @@ def _merger(table: Table, pair: Sequence[int]) -> dict[int, int] | None:
             return same
 
 
-def _renamed(table: Table, name: Callable[[int], int]) -> Table:
+def _renamed(table: ProtocolTable, name: Callable[[int], int]) -> ProtocolTable:
     stages = (
-        Stage(days, {(name(at[0]), at[1]): to and (name(to[0]), to[1]) for at, to in rules.items()})
+        TableStage(days, {(name(at[0]), at[1]): to and (name(to[0]), to[1]) for at, to in rules.items()})
         for days, rules in table.stages
     )
-    return Table(tuple(map(name, table.starts)), tuple(stages), table.period)
+    return ProtocolTable(tuple(map(name, table.starts)), tuple(stages), table.period)

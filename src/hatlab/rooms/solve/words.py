@@ -4,9 +4,9 @@ from hatlab.render.blocks import Block, Paragraph, Span, Tree
 from hatlab.render.words import count, listing
 from hatlab.rooms.rules.prison import Prison
 from hatlab.rooms.solve.results import BestProtocol
-from hatlab.rooms.solve.tables import Table
+from hatlab.rooms.solve.tables import ProtocolTable
 from hatlab.rooms.solve.tidying import meanings
-from hatlab.rooms.words.phrases import room_in_words
+from hatlab.rooms.words import room_in_words
 from hatlab.search.words import describe_bounds, where_the_rest_is
 
 _MOST_RULES = 60
@@ -49,7 +49,7 @@ def _protocol(result: BestProtocol) -> list[Block]:
     return blocks
 
 
-def _starts(table: Table) -> str:
+def _starts(table: ProtocolTable) -> str:
     usual = max(table.starts[::-1], key=table.starts.count)
     own = [f"prisoner {who} with memory {each}" for who, each in enumerate(table.starts) if each != usual]
     return f"Everyone starts with memory {usual}{', but ' * bool(own)}{listing(own)}."
