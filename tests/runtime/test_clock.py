@@ -3,6 +3,7 @@ import time
 import pytest
 
 from hatlab.runtime import clock, limits, progress
+from hatlab.runtime.errors import LimitError
 from hatlab.runtime.workers import isolated
 from hatlab.search.turns import in_turn
 
@@ -49,6 +50,20 @@ def test_the_time_limit_waits_for_a_worker_of_a_worker_and_then_goes_on():
     with progress.watching(progress.Watcher(steps.append)):
         assert 0 < isolated(job, time_limit=2.4) < 2.4
     assert {step.label for step in steps} == {"Compiling, which does not count against the time limit"}
+
+
+def test_compiling_is_no_part_of_a_users_call(monkeypatch):
+    """A translated protocol is compiled by a module in the cache, which looks like a user's file."""
+    monkeypatch.setattr("hatlab.runtime.workers.worker.STUCK_SECONDS", 0.5)
+
+    def compile_():
+        with clock.stopped():
+            time.sleep(1)
+        return "compiled"
+
+    assert isolated(compile_) == "compiled"
+    with pytest.raises(LimitError, match="one call has not returned"):
+        isolated(lambda: time.sleep(60))
 
 
 def test_a_task_loses_no_turns_by_compiling(monkeypatch):

@@ -62,16 +62,16 @@ class Parent:
             os._exit(0)  # the parent has gone
 
     def watch_users_code(self, thread: int) -> NoReturn:
-        """Say which of the user's lines is running, and for how long that call has lasted."""
+        """Say which of the user's lines is running, and how long that call has lasted, less any compiling."""
         call, since = None, 0.0
         while True:
             time.sleep(_TICK_SECONDS)
             frames = _users_frames(sys._current_frames()[thread])
             if frames:
                 if frames[-1] is not call:
-                    call, since = frames[-1], time.monotonic()
+                    call, since = frames[-1], clock.now()
                 line = place(frames[0].f_code.co_filename, frames[0].f_lineno)
-                self.tell("running", (line, time.monotonic() - since))
+                self.tell("running", (line, clock.now() - since))
             elif call:
                 call = None
                 self.tell("running", ("", 0.0))
