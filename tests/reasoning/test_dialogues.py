@@ -5,20 +5,14 @@ from operator import itemgetter
 from pathlib import Path
 
 import pytest
+from support.logicians import deduce
 
 import hatlab
 from hatlab import Agent, Dialogue, InputError, LimitError
-from hatlab.commands.dispatch import dispatch
-from hatlab.commands.opening import open_puzzle
-from hatlab.core.puzzle import Settings
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 ann, bob = AGENTS = Agent("Ann", itemgetter(0)), Agent("Bob", itemgetter(1))
 NEIGHBOURS = [(a, b) for a in range(8) for b in range(8) if abs(a - b) == 1]
-
-
-def deduce(puzzle, why=False, **params):
-    return dispatch("deduce", open_puzzle(puzzle), Settings(params=params), why=why)
 
 
 @pytest.mark.parametrize(
@@ -37,8 +31,8 @@ def test_two_numbers(cli):
 
 
 def test_sum_and_product_needs_sums_up_to_65():
-    assert deduce("sum-and-product", most=65).answers == ((4, 13),)
-    assert deduce("sum-and-product", most=64).impossible == 4
+    assert deduce("sum-and-product", params={"most": 65}).answers == ((4, 13),)
+    assert deduce("sum-and-product", params={"most": 64}).impossible == 4
 
 
 def test_an_impossible_statement_is_named_and_makes_nothing_true():

@@ -2,19 +2,15 @@ import json
 from fractions import Fraction
 
 import pytest
+from support.logicians import deduce
 
 import hatlab
 from hatlab import Game, InputError, LimitError, logician
-from hatlab.commands.dispatch import dispatch
 from hatlab.commands.opening import open_puzzle
 from hatlab.core.puzzle import Settings
 from hatlab.hats.rules.view import view_of
 
 WALL = Game(players=4, supply=[2, 2], sight=[[1, 2], [2], [], []], turns="rounds")
-
-
-def deduce(puzzle, hats=None, players=None, params=None, **options):
-    return dispatch("deduce", open_puzzle(puzzle), Settings(players, None, params), hats=hats, **options)
 
 
 def words(result):

@@ -5,38 +5,32 @@ import json
 from operator import itemgetter
 
 import pytest
+from support.logicians import deduce
 
 from hatlab import Agent, Dialogue, InputError, LimitError
-from hatlab.commands.dispatch import dispatch
-from hatlab.commands.opening import open_puzzle
-from hatlab.core.puzzle import Settings
 
 ann = Agent("Ann", imagines=lambda w: [(w[0], b) for b in (w[0] - 1, w[0] + 1) if b > 0])
 bob = Agent("Bob", imagines=lambda w: [(a, w[1]) for a in (w[1] - 1, w[1] + 1) if a > 0])
 cat = Agent("Cat", itemgetter(0))
 
 
-def deduce(puzzle, why=False, **params):
-    return dispatch("deduce", open_puzzle(puzzle), Settings(params=params), why=why)
-
-
 def test_the_sum_hats():
     result = deduce("sum-hats", why=True)
     assert result.answers == ((50, 20, 30),)
     assert "among the worlds tested" in str(result)
-    others = {hats[:2] for hats in deduce("sum-hats", number=144, passes=5).answers}
+    others = {hats[:2] for hats in deduce("sum-hats", params={"number": 144, "passes": 5}).answers}
     assert others == {(32, 112), (36, 108), (54, 90), (64, 80), (108, 36)}
 
 
 def test_the_wizards_leave_two_families_on_one_bus():
-    result = deduce("wizards", most=15)
+    result = deduce("wizards", params={"most": 15})
     assert (result.verdict, result.answers, result.survivors[-1]) == ("one", (12,), 2)
     assert result.examples == ((1, 3, 4, 4),)
 
 
 @pytest.mark.parametrize("players", [3, 4])
 def test_the_diners_keep_their_secret_from_each_but_not_from_both_neighbours(players):
-    result = deduce("dining-cryptographers", why=True, players=players)
+    result = deduce("dining-cryptographers", why=True, params={"players": players})
     data = json.loads(json.dumps(result.to_dict()))
     assert list(data["claims"].values()) == [True, True, False]
     assert (data["evidence"][2]["fails_in"], data["evidence"][2]["world"][0]) == (2**players, "B")

@@ -3,11 +3,9 @@
 from operator import itemgetter
 
 import pytest
+from support.logicians import deduce
 
 from hatlab import Agent, Dialogue, Game, InputError
-from hatlab.commands.dispatch import dispatch
-from hatlab.commands.opening import open_puzzle
-from hatlab.core.puzzle import Settings
 from hatlab.hats.rules.deals import read_deal
 
 ann, bob = Agent("Ann", itemgetter(0)), Agent("Bob", itemgetter(1))
@@ -21,10 +19,6 @@ ann = Agent("Ann", sees={sees})
     ann.knows(),
 {closing}
 """
-
-
-def deduce(puzzle):
-    return dispatch("deduce", open_puzzle(puzzle), Settings())
 
 
 @pytest.mark.parametrize(

@@ -4,15 +4,13 @@ import json
 import os
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
+from support.samples import SAMPLES
 
 import hatlab
 from hatlab.hats.search.saved.batch_file import BatchFile
 from hatlab.runtime import outputs
-
-SAMPLES = Path(__file__).parents[1] / "hats" / "search" / "samples"
 
 
 def table(path, players):

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from support.games import games
+from support.games import games, tiny
 from support.optimum import TooMany, optimum
 from support.stories import load, sources
 
@@ -43,10 +43,6 @@ from hatlab.stories.search.spelling import spelled_views
 from hatlab.stories.search.unfolding import unfold
 
 SOME = settings(max_examples=settings().max_examples // 3)
-
-
-def tiny():
-    return games(most_players=3).filter(lambda game: math.prod(game.colors_per_player) <= 12)
 
 
 def rules_of(game, same_rule=False):

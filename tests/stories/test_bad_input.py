@@ -1,7 +1,7 @@
 """Each mistake is named, with its line."""
 
 import pytest
-from support.stories import load
+from support.stories import story_of
 
 from hatlab import InputError, LimitError
 from hatlab.commands.dispatch import answer
@@ -9,11 +9,6 @@ from hatlab.core import warden
 from hatlab.runtime.limits import Limit
 from hatlab.stories import branches, exact, replay
 from hatlab.stories.narration import play_lots
-
-
-def story_of(*lines, guess="return me.options[0]", above=""):
-    body = "".join(f"    {line}\n" for line in lines)
-    return load(f"def story(warden):\n{body}def guess(me):\n    {guess}\n{above}")
 
 
 @pytest.mark.parametrize(
@@ -81,12 +76,12 @@ SECRET = ["coin = warden.pick(range(40))", "warden.tell(0, coin=coin)", "warden.
 def test_state_and_stray_randomness_are_refused(lines, guess, words):
     above = "import random\nown, kept = random.Random(), []"
     with pytest.raises(InputError, match=words):
-        exact.score(*story_of(*lines, guess=guess, above=above))
+        exact.score(*story_of(*lines, guess=guess, outside=above))
 
 
 def test_replay_itself_sees_a_message_passed_on_one_rare_run():
     guess = "kept.extend(me.told.values()); return int(me.index == 1 and kept[-1] == 33)"
-    story, strategy = story_of(*SECRET, "return warden.ask(1, 'q', [0, 1])", guess=guess, above="kept = []")
+    story, strategy = story_of(*SECRET, "return warden.ask(1, 'q', [0, 1])", guess=guess, outside="kept = []")
     with pytest.raises(InputError, match="changes kept"):
         replay.replay(story, strategy)
 

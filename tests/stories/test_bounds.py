@@ -9,7 +9,7 @@ from unittest.mock import patch
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from support.stories import load, plain_value, sources
+from support.stories import load, plain_value, sources, story_of
 
 from hatlab.core.strategy import Strategy
 from hatlab.stories.score_range import score_range
@@ -34,10 +34,6 @@ def story(warden):
     first = warden.ask(0, "q", OPTIONS)
     return SCORE
 """
-
-
-def story_of(*lines, before=""):
-    return load(before + "\ndef story(warden):\n" + "".join(f"    {line}\n" for line in lines))[0]
 
 
 def best_of_all(story):
@@ -106,7 +102,7 @@ def test_the_first_in_a_line_can_only_guess(lot, total, colors, most, value):
 
 
 def test_a_view_that_depends_on_every_lot_may_still_hide_them():
-    story = story_of(
+    story, _ = story_of(
         "hats = [warden.pick([0, 1]) for _ in range(20)]",
         "warden.tell(0, parity=sum(hats) % 2)",
         "return warden.ask(0, 'hat', [0, 1]) == hats[0]",
@@ -115,14 +111,16 @@ def test_a_view_that_depends_on_every_lot_may_still_hide_them():
 
 
 def test_chance_and_an_enemy_before_the_first_question_are_declined():
-    story = story_of(
+    story, _ = story_of(
         "x = warden.pick([0, 1]) + warden.worst([0, 1])", "return warden.ask(0, 'x', [0, 1]) == x"
     )
     assert first_answer_bound(story, SECONDS) is None
 
 
 def test_a_long_shuffle_has_a_range_but_no_odds():
-    story = story_of("return sum([warden.ask(0, 'x', 'rb') == card for card in warden.shuffle('rb' * 10)])")
+    story, _ = story_of(
+        "return sum([warden.ask(0, 'x', 'rb') == card for card in warden.shuffle('rb' * 10)])"
+    )
     assert score_range(story, SECONDS)[:2] == (0, 20)
     assert first_answer_bound(story, SECONDS) is None
 
@@ -137,7 +135,7 @@ def test_a_long_shuffle_has_a_range_but_no_odds():
     ],
 )
 def test_a_win_or_a_loss_is_read_from_the_code(lines):
-    story = story_of("deck = warden.shuffle(range(100))", *lines)
+    story, _ = story_of("deck = warden.shuffle(range(100))", *lines)
     assert score_range(story, 0) == (0, 1, "the story returns only a win or a loss")
 
 
@@ -162,19 +160,19 @@ def test_a_win_or_a_loss_is_read_from_the_code(lines):
     ],
 )
 def test_what_only_looks_like_a_truth_value_is_not_taken_for_one(before, lines):
-    story = story_of(*lines, before=before)
+    story, _ = story_of(*lines, outside=before)
     assert story.play(None) == 5
     assert score_range(story, SECONDS).most in (None, 5)
 
 
 def test_a_story_without_an_end_has_no_known_range():
-    story = story_of("days = 0", "while warden.ask(0, 'more', [0, 1]):", "    days += 1", "return days")
+    story, _ = story_of("days = 0", "while warden.ask(0, 'more', [0, 1]):", "    days += 1", "return days")
     assert score_range(story, 0.2)[:2] == (None, None)
     assert first_answer_bound(story, 0.2) is None
 
 
 def test_members_of_an_enum_may_be_compared_with_is():
-    story = story_of(
+    story, _ = story_of(
         "hats = [warden.pick(list(Hat)) for _ in range(4)]",
         "return sum([warden.ask(seat, 'hat', list(Hat)) is hats[seat] for seat in range(4)])",
         before="from enum import Enum\nclass Hat(Enum):\n    RED, GREEN, BLUE = 1, 2, 3",

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from support.stories import load
+from support.stories import story_of
 
 from hatlab import Game, InputError, LimitError, solve
 from hatlab.commands.dispatch import answer
@@ -21,11 +21,6 @@ ENGINES = {
     "replay": lambda story, strategy: exact.score(story, strategy, "replay"),
     "unfolding": lambda story, strategy: unfold(story),
 }
-
-
-def story_of(*lines, guess="return me.options[0]"):
-    body = "".join(f"    {line}\n" for line in lines)
-    return load(f"def story(warden):\n{body}def guess(me):\n    {guess}\nfrom itertools import *")
 
 
 @pytest.mark.parametrize(
@@ -161,7 +156,7 @@ def test_a_player_may_be_told_and_not_asked(engine, lines):
 )
 def test_limits(engine, line, words):
     with pytest.raises(LimitError, match=f"line 2: too many {words}"):
-        ENGINES[engine](*story_of(line, "return True"))
+        ENGINES[engine](*story_of(line, "return True", outside="from itertools import *"))
 
 
 def test_the_limit_on_players_holds_for_the_parameter():

@@ -1,6 +1,9 @@
 """One program, run by the interpreter and by Python on every deal of a small game."""
 
 import itertools
+import textwrap
+
+import pytest
 
 from hatlab import Game
 from hatlab.hats.rules.view import view_of
@@ -69,3 +72,9 @@ def agrees(source):
     assert found
     assert found == {hats: natively(function, hats) for hats in found}
     return True
+
+
+def programs(frame, text):
+    """A test's parameters: each paragraph of `text`, as the body of the function with which `frame` ends."""
+    bodies = text.strip().split("\n\n")
+    return [pytest.param(frame + textwrap.indent(body, "    "), id=body[-40:]) for body in bodies]

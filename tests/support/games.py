@@ -1,5 +1,6 @@
 """Random small hat games, and their values by brute force over the referee."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
@@ -81,3 +82,7 @@ def brute_force(game, strategy):
                 if is_right is not None:
                     (right if is_right else wrong)[player] += chance
     return Value(len(deals), win, dict(counts), tuple(right), tuple(wrong))
+
+
+def tiny(**keys):
+    return games(most_players=3, **keys).filter(lambda game: math.prod(game.colors_per_player) <= 12)

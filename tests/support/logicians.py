@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 
+from hatlab.commands.dispatch import dispatch
+from hatlab.commands.opening import open_puzzle
+from hatlab.core.puzzle import Settings
 from hatlab.hats.rules.deals import all_deals
 from hatlab.hats.rules.view import raised_hands
 
@@ -39,3 +42,8 @@ def _words(game, player, worlds):
         colors = {deal[player] for deal in deals}
         words.update(dict.fromkeys(deals, colors.pop() if len(colors) == 1 else None))
     return words
+
+
+def deduce(puzzle, hats=None, players=None, params=None, **options):
+    """`hatlab.deduce`, in this process."""
+    return dispatch("deduce", open_puzzle(puzzle), Settings(players, None, params), hats=hats, **options)

@@ -112,3 +112,9 @@ def plain_value(story, strategy, drawn=()):
     below = [(each, *plain_value(story, strategy, (*drawn, at))) for at, each in enumerate(odds) if each]
     mean = Fraction(sum(each * value for each, value, _ in below), sum(odds))
     return min(value for _, value, _ in below) if lot.hostile else mean, min(least for *_, least in below)
+
+
+def story_of(*lines, guess="return me.options[0]", outside=""):
+    """A story and a strategy from their bodies. `outside` is code for the rest of their file."""
+    body = "".join(f"    {line}\n" for line in lines)
+    return load(f"def story(warden):\n{body}def guess(me):\n    {guess}\n{outside}")

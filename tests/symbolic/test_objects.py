@@ -1,9 +1,7 @@
 """Corners of classes, arrays and lazy iterators. Blank lines part the programs."""
 
-import textwrap
-
 import pytest
-from support.agreement import agrees
+from support.agreement import agrees, programs
 
 FRAME = """
 import copy, heapq
@@ -184,16 +182,11 @@ return [list(group) for _, group in sorted(groupby(xs), key=lambda pair: pair[0]
 """
 
 
-def programs(text):
-    bodies = text.strip().split("\n\n")
-    return [pytest.param(FRAME + textwrap.indent(body, "    "), id=body[-40:]) for body in bodies]
-
-
-@pytest.mark.parametrize("source", programs(FOLLOWED))
+@pytest.mark.parametrize("source", programs(FRAME, FOLLOWED))
 def test_it_is_followed_as_python_runs_it(source):
     assert agrees(source)
 
 
-@pytest.mark.parametrize("source", programs(NEVER_WRONG))
+@pytest.mark.parametrize("source", programs(FRAME, NEVER_WRONG))
 def test_it_is_declined_or_followed_as_python_runs_it(source):
     agrees(source)

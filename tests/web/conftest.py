@@ -50,22 +50,27 @@ FILES = {
 }
 
 
-@pytest.fixture(scope="session")
-def folder(tmp_path_factory):
-    """The files that the server was started with."""
+@pytest.fixture(scope="module")
+def served(request):
+    """The files that the server is started with. A test module may have its own."""
+    return getattr(request.module, "SERVED", FILES)
+
+
+@pytest.fixture(scope="module")
+def folder(served, tmp_path_factory):
     path = tmp_path_factory.mktemp("served")
-    for name, text in FILES.items():
+    for name, text in served.items():
         (path / name).write_text(text)
     return path
 
 
-@pytest.fixture(scope="session")
-def address(folder):
-    with running([folder / name for name in FILES], 0) as address:
+@pytest.fixture(scope="module")
+def address(served, folder):
+    with running([folder / name for name in served], 0) as address:
         yield address
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def http(address):
     with httpx.Client(base_url=address, timeout=PATIENCE_SECONDS, trust_env=False) as client:
         yield client

@@ -9,10 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 import hatlab
-from hatlab.web.server import running
 
 COUNTER = (Path(__file__).parents[2] / "examples/counter.py").read_text()
-FILES = {
+SERVED = {
     "early.py": COUNTER.replace("players - 1", "players - 2"),
     "reckless.py": COUNTER.replace("players - 1", "players // 20"),
     "typo.py": COUNTER.replace("if light:", "if lihgt:"),
@@ -32,20 +31,6 @@ FILES = {
 }
 
 
-@pytest.fixture(scope="module")
-def files(tmp_path_factory):
-    path = tmp_path_factory.mktemp("rooms")
-    for name, text in FILES.items():
-        (path / name).write_text(text)
-    return path
-
-
-@pytest.fixture(scope="module")
-def address(files):
-    with running([files / name for name in FILES], 0) as address:
-        yield address
-
-
 def answer(address, path, **body):
     reply = httpx.post(f"{address}api/bulb/{path}", json=body, timeout=60, trust_env=False)
     return json.loads(reply.text.splitlines()[-1])["answer"]
@@ -59,7 +44,7 @@ def lane(page, name):
     return page.get_by_role("group", name=name, exact=True)
 
 
-def test_an_unsafe_lane_has_no_time_and_a_broken_one_fails_alone(visit, files):
+def test_an_unsafe_lane_has_no_time_and_a_broken_one_fails_alone(visit, folder):
     page = visit('bulb?players=100&seed=1&race=["collector","reckless.py","typo.py"]')
     page.route(
         "**/bulb/race", lambda route: route.continue_(post_data=route.request.post_data_json | {"trials": 5})
@@ -78,7 +63,7 @@ def test_an_unsafe_lane_has_no_time_and_a_broken_one_fails_alone(visit, files):
     expect(page.get_by_role("link", name="Two switches")).to_have_attribute("href", re.compile("early.py"))
 
     expect(lane(page, "collector")).to_contain_text("10,417.74 days · the exact mean")
-    (files / "early.py").write_text(FILES["early.py"] + "\n")
+    (folder / "early.py").write_text(SERVED["early.py"] + "\n")
     expect(lane(page, "early.py")).to_contain_text("from before a file was saved")
     expect(lane(page, "collector")).to_contain_text("10,417.74 days")
     expect(page.locator(".lane[aria-busy]")).to_have_count(0)
@@ -137,7 +122,7 @@ def test_figures_stay_until_start_and_make_a_curve(visit):
     expect(button(page, "Go on")).to_be_enabled()
 
 
-def test_a_race_stops_only_what_has_changed_and_keeps_its_figures(visit, files):
+def test_a_race_stops_only_what_has_changed_and_keeps_its_figures(visit, folder):
     page = visit('bulb?players=4&race=["collector","snowball","windows"]')
     held, dropped = {}, []
     page.route(
@@ -153,7 +138,7 @@ def test_a_race_stops_only_what_has_changed_and_keeps_its_figures(visit, files):
     page.get_by_role("group", name="In the race").get_by_role("button", name="windows").click()
 
     page.evaluate("document.querySelector('h1').id = 'old'")
-    saved = next(files.glob("*.py"))
+    saved = next(folder.glob("*.py"))
     saved.write_text(saved.read_text() + "\n")
     expect(page.locator("#old")).to_have_count(0)
     expect(lane(page, "snowball").get_by_role("progressbar")).to_be_visible()

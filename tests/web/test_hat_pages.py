@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 from playwright.sync_api import expect
+from support.pages import chance
 
 import hatlab
 
@@ -15,10 +16,6 @@ def hats_on(page):
 
 def caption(page):
     return page.locator(".caption")
-
-
-def chance(page, label="Chance of a win"):
-    return page.get_by_role("group", name=label).locator("b")
 
 
 def test_change_a_hat_play_it_out_and_reopen_the_link(visit, press):

@@ -4,6 +4,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from support.samples import SAMPLES
 
 from hatlab import Game, InputError
 from hatlab.games.page.best import without_advice
@@ -15,7 +16,6 @@ from hatlab.search.words import where_the_rest_is
 from hatlab.web.routes import routes
 from hatlab.web.shelf import Files
 
-SAMPLES = Path(__file__).parents[1] / "hats/search/samples"
 CATALOGUE = Files([]).shelf()
 
 

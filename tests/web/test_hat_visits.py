@@ -4,18 +4,11 @@ import itertools
 
 import pytest
 from playwright.sync_api import expect
+from support.pages import chance, chosen
 
 
 def control(page, name):
     return page.get_by_role("button", name=name).first
-
-
-def chance(page, label="Chance of a win"):
-    return page.get_by_role("group", name=label).locator("b")
-
-
-def chosen(page):
-    return page.get_by_role("group", name="Strategy").locator("[aria-pressed=true]")
 
 
 def press_at_once(page, *keys):

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-import httpx
 import pytest
 from playwright.sync_api import expect
+from support.pages import chosen
 
 import hatlab
 from hatlab.commands.browse import puzzles
@@ -15,7 +15,6 @@ from hatlab.runtime.errors import InputError
 from hatlab.stories.page.choice import DescribeStory, FindSeats
 from hatlab.stories.page.play import PlayStory
 from hatlab.web.routes import routes
-from hatlab.web.server import running
 from hatlab.web.shelf import Files
 
 STORIES = [each.name for each in puzzles() if each.family == "story"]
@@ -34,34 +33,18 @@ def low(me, *, shift=0):
     return shift
 '''
 LIAR = "def story(warden):\n    return warden.worst([0, 1]) == warden.ask(0, 'coin', [0, 1])\n"
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    path = tmp_path_factory.mktemp("stories")
-    (path / "number.py").write_text(NUMBER)
-    (path / "liar.py").write_text(LIAR)
-    (path / "stay.py").write_text("def guess(me):\n    return me.told.get('first', 0)\n")
-    (path / "hats.py").write_text("def guess(me):\n    return len(me.sees) % 2\n")
-    (path / "zero.py").write_text("def guess(me):\n    return 0\n")
-    return path
+SERVED = {
+    "number.py": NUMBER,
+    "liar.py": LIAR,
+    "stay.py": "def guess(me):\n    return me.told.get('first', 0)\n",
+    "hats.py": "def guess(me):\n    return len(me.sees) % 2\n",
+    "zero.py": "def guess(me):\n    return 0\n",
+}
 
 
 @pytest.fixture(scope="module")
 def shelf(folder):
     return Files(sorted(folder.glob("*.py"))).shelf()
-
-
-@pytest.fixture(scope="module")
-def address(folder):
-    with running(sorted(folder.glob("*.py")), 0) as address:
-        yield address
-
-
-@pytest.fixture(scope="module")
-def http(address):
-    with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
-        yield client
 
 
 def history(steps, seat):
@@ -188,10 +171,6 @@ def test_a_search_that_is_too_large_is_not_settled(ask, monkeypatch):
     assert not found["optimal"] and "--time-limit" not in str(found)
 
 
-def chosen_pill(page):
-    return page.get_by_role("group", name="Strategy").locator("[aria-pressed=true]")
-
-
 def test_monty_hall_is_played_solved_and_reopened_from_its_link(visit, press):
     page = visit("stories/monty-hall?seed=0")  # the car is behind door 1
     expect(page.locator(".known").first).to_contain_text("66.67%")
@@ -245,7 +224,7 @@ def test_a_served_story_is_offered_and_followed_as_it_is_saved(visit, folder, pr
     page.get_by_role("link", name="liar.py").click()
     press(page, "Find the best possible")
     expect(page.locator(".best")).to_contain_text("Best possible, without dice")
-    expect(chosen_pill(page)).to_contain_text("stay.py")
+    expect(chosen(page)).to_contain_text("stay.py")
     press(page, "at random")
     expect(page.locator(".worth")).to_contain_text("1/2")
 
@@ -260,6 +239,6 @@ def test_a_served_story_is_offered_and_followed_as_it_is_saved(visit, folder, pr
     expect(page.locator(".worth")).to_contain_text("2/3")
     changed = NUMBER.replace("shift=0", "shift=5") + "\ndef other(me):\n    return 1\n"
     (folder / "number.py").write_text(changed)
-    expect(chosen_pill(page)).to_have_text("number.py:low0%")
+    expect(chosen(page)).to_have_text("number.py:low0%")
     expect(page.get_by_label("Shift", exact=True)).to_have_value("5")
     (folder / "number.py").write_text(NUMBER)

@@ -11,6 +11,7 @@ import networkx as nx
 import psutil
 import pytest
 from support.cluster import local_cluster
+from support.samples import SAMPLES
 from support.solving import best_strategy
 
 import hatlab
@@ -24,7 +25,6 @@ from hatlab.runtime.workers import isolated
 from hatlab.search.findings import SearchOptions
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
-SAMPLES = Path(__file__).parent / "samples"
 EBERT = Game(players=3, passing=True, max_wrong=0)
 
 

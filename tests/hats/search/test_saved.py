@@ -9,6 +9,7 @@ from pathlib import Path
 
 import dratify
 import pytest
+from support.samples import SAMPLES, sample
 from support.solving import best_strategy
 
 import hatlab
@@ -22,7 +23,6 @@ from hatlab.hats.search.verification import verify_record
 from hatlab.search.findings import SearchOptions
 from hatlab.search.saved.records import fraction
 
-SAMPLES = Path(__file__).parent / "samples"
 NAMES = [
     "one_way",
     "construction",
@@ -40,10 +40,6 @@ NAMES = [
     "glued",
     "guesses",
 ]
-
-
-def sample(name):
-    return json.loads((SAMPLES / f"{name}.json").read_text())
 
 
 @pytest.fixture

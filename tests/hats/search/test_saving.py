@@ -6,10 +6,10 @@ import os
 import shutil
 import tempfile
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 import typer
+from support.samples import SAMPLES, sample
 
 import hatlab
 from hatlab import Game, InputError
@@ -28,12 +28,7 @@ from hatlab.search.saved.earlier import best_of
 from hatlab.search.saved.records import write
 from hatlab.search.turns import Pace
 
-SAMPLES = Path(__file__).parent / "samples"
 EBERT = Game(players=5, passing=True, max_wrong=0)
-
-
-def sample(name):
-    return json.loads((SAMPLES / f"{name}.json").read_text())
 
 
 def saved(path, record):

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from support.games import brute_force, games
+from support.games import brute_force, games, tiny
 from support.optimum import TooMany, optimum
 from support.solving import best_strategy
 
@@ -32,10 +32,6 @@ from hatlab.search.turns import Pace
 
 MANY = settings(max_examples=settings().max_examples * 2)
 FEW = settings(max_examples=settings().max_examples // 2)
-
-
-def tiny(**keys):
-    return games(most_players=3, **keys).filter(lambda game: math.prod(game.colors_per_player) <= 12)
 
 
 @st.composite
