@@ -16,10 +16,8 @@ from support.stories import load, sources
 from hatlab import Game, InputError
 from hatlab.hats.search.bundle.contents import _glossary
 from hatlab.hats.search.bundle.parts.construction import CONSTRUCTIONS, RULES
-from hatlab.hats.search.bundle.parts.question import HatQuestion as CheckedQuestion
-from hatlab.hats.search.bundle.parts.rules import Rules, graph_rules
-from hatlab.hats.search.bundle.parts.scoring import score
-from hatlab.hats.search.bundle.parts.totals import score_by_totals
+from hatlab.hats.search.bundle.parts.large_games import score_by_totals
+from hatlab.hats.search.bundle.parts.rules import CheckedQuestion, HatRules, graph_rules, score
 from hatlab.hats.search.methods import plain, theorems
 from hatlab.hats.search.question import HatQuestion
 from hatlab.hats.search.saved.records import write_functions, write_keys
@@ -27,7 +25,7 @@ from hatlab.hats.search.seats import check_seats_alike
 from hatlab.hats.search.strategies.constructions import CONSTRUCTIONS as BUILDERS
 from hatlab.hats.search.strategies.plans import construction_plan, score_plan, strategy_of
 from hatlab.search.bundle.contents import Glossary
-from hatlab.search.bundle.formulas import cnf_lines, inequality_lines
+from hatlab.search.bundle.export import cnf_lines, inequality_lines
 from hatlab.search.bundle.parts.verdict import bound_by
 from hatlab.search.evidence.bounds import bound_from, formulas_in
 from hatlab.search.evidence.proofs import hints_for
@@ -46,7 +44,7 @@ SOME = settings(max_examples=settings().max_examples // 3)
 
 
 def rules_of(game, same_rule=False):
-    return Rules(*json.loads(json.dumps([write_keys(game), write_functions(game)])), same_rule)
+    return HatRules(*json.loads(json.dumps([write_keys(game), write_functions(game)])), same_rule)
 
 
 def evidence_of(question, methods, folder, glossary):

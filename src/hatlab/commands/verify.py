@@ -41,7 +41,7 @@ def verify(
 
 def _verify(file: FilePath, export: FilePath | None) -> Verdict:
     from hatlab.games.solve.odds import covers_dice
-    from hatlab.search.export import export_bundle  # NumPy is slow to import
+    from hatlab.search.bundle.export import export_bundle  # NumPy is slow to import
 
     record = records.read_unchecked(file)
     homes = [family for family in FAMILIES if record.get("kind") in family.saved_kinds]

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 
 from hatlab import Game
 from hatlab.catalogue.levine.puzzle import game as levine
-from hatlab.hats.search.bundle.parts import question as bundled
-from hatlab.hats.search.bundle.parts.rules import Rules
+from hatlab.hats.search.bundle.parts.rules import CheckedQuestion, HatRules
 from hatlab.hats.search.bundle.parts.slices import by_slices
 from hatlab.hats.search.evidence.responses import Exhaustion
 from hatlab.hats.search.methods import responses, slices
@@ -99,7 +98,7 @@ def test_slices_give_the_largest_set_in_which_every_deal_can_be_called(palettes)
     game = Game(players=len(palettes), colors_per_player=palettes, passing=True, max_wrong=0)
     question = HatQuestion(game, "win")
     keys = {"players": len(palettes), "colors": max(palettes), "colors_per_player": palettes}
-    in_a_bundle = bundled.HatQuestion(Rules(keys | {"passing": True, "max_wrong": 0}, {}), "win")
+    in_a_bundle = CheckedQuestion(HatRules(keys | {"passing": True, "max_wrong": 0}, {}), "win")
     assert by_slices(in_a_bundle, {"most": best}) == Fraction(best, len(deals))
     for most in range(best):
         with pytest.raises(ValueError, match="some strategy wins"):

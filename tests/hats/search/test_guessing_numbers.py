@@ -13,10 +13,9 @@ from support.optimum import TooMany, optimum
 
 from hatlab import Game
 from hatlab.core.strategy import Strategy
-from hatlab.hats.search.bundle.parts import question as in_bundle
-from hatlab.hats.search.bundle.parts.clique_sums import score_cover
 from hatlab.hats.search.bundle.parts.entropy import by_entropy
-from hatlab.hats.search.bundle.parts.rules import Rules
+from hatlab.hats.search.bundle.parts.large_games import score_cover
+from hatlab.hats.search.bundle.parts.rules import CheckedQuestion, HatRules
 from hatlab.hats.search.evidence.entropy import bound_by_entropy
 from hatlab.hats.search.methods import guessing_number
 from hatlab.hats.search.question import HatQuestion
@@ -44,7 +43,7 @@ def ring(players, colors=4, **keys):
 
 
 def by_check_py(game, evidence):
-    return by_entropy(in_bundle.HatQuestion(Rules(write_keys(game), {}), "win"), evidence)
+    return by_entropy(CheckedQuestion(HatRules(write_keys(game), {}), "win"), evidence)
 
 
 def bounds_of(game):
@@ -65,7 +64,7 @@ def test_the_best_of_all_strategies_lies_between_the_bounds(game):
             assert best <= found.value == by_check_py(game, found.evidence)
         elif isinstance(found, Candidate):
             won = brute_force(game, Strategy(strategy_of(found.plan, game))).win
-            assert best >= won == score_cover(Rules(write_keys(game), {}), found.plan)["win"]
+            assert best >= won == score_cover(HatRules(write_keys(game), {}), found.plan)["win"]
 
 
 @pytest.mark.parametrize(("players", "root"), [*itertools.product([4, 5, 7], [2, 3]), (9, 2), (16, 2)])

@@ -16,9 +16,9 @@ from support.solving import best_strategy
 import hatlab
 from hatlab import Game, InputError
 from hatlab.core.strategy import Strategy
-from hatlab.hats.search.bundle.parts.clique_sums import score_glued
 from hatlab.hats.search.bundle.parts.cores import cores_of
-from hatlab.hats.search.bundle.parts.rules import Rules
+from hatlab.hats.search.bundle.parts.large_games import score_glued
+from hatlab.hats.search.bundle.parts.rules import HatRules
 from hatlab.hats.search.evidence.cores import cores
 from hatlab.hats.search.evidence.theorems import THEOREMS
 from hatlab.hats.search.graphs import named_graph
@@ -76,7 +76,7 @@ def test_every_short_cut_agrees_with_a_clause_for_each_deal(game):
     question, wins = HatQuestion(game, "sure-win"), can_win(game)
     assert verdict_on(next(question.models_to_refute()).formula.clauses) == wins
     assert any(can_win(among(game, team).game) for team in cores(game)) == wins
-    assert cores(game) == cores_of(Rules(write_keys(game), {}))
+    assert cores(game) == cores_of(HatRules(write_keys(game), {}))
     if wins:
         assert all(question.theorem(name) is None or question.theorem(name) >= 1 for name in THEOREMS)
         [found] = candidates(plain, question)
@@ -88,7 +88,7 @@ def test_whatever_is_glued_wins_every_deal(game):
     found = candidates(gluing, HatQuestion(game, "sure-win"))
     assume(found)
     assert brute_force(game, Strategy(strategy_of(found[0].plan, game))).win == 1
-    assert score_glued(Rules(write_keys(game), {}), found[0].plan) == {"win": 1}
+    assert score_glued(HatRules(write_keys(game), {}), found[0].plan) == {"win": 1}
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_gluing_reaches_the_known_wins(name, colors, guesses):
     [found] = candidates(gluing, question)
     assert question.score(found.plan)[0] == 1
     with pytest.raises(ValueError, match="too many colours"):
-        score_glued(Rules(write_keys(question.game.replace(colors=2 * colors)), {}), found.plan)
+        score_glued(HatRules(write_keys(question.game.replace(colors=2 * colors)), {}), found.plan)
 
 
 @pytest.mark.parametrize(("guesses", "value"), [([1, 1, 2], Fraction(59, 60)), ([1, 2, 1], 1)])

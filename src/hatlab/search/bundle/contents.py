@@ -1,10 +1,13 @@
-"""What a family gives for the bundle of one of its results."""
+"""What a family gives for the bundle of one of its results, and the Markdown in which it is written."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from importlib import resources
 from types import ModuleType
 from typing import Any
 
+from hatlab.render.blocks import Block, Paragraph, Table, Tree, Words, spans
 from hatlab.search.findings import Data
 from hatlab.search.question import Formulas
 
@@ -51,3 +54,35 @@ def names_in(record: Data) -> set[str]:
     """Its kinds of result and of evidence, its forms of strategy and its models."""
     found = (each.get(key) for _, each in pieces(record) for key in ("kind", "form", "model"))
     return {name for name in found if isinstance(name, str)}
+
+
+def page(package: str | None, name: str) -> str:
+    return resources.files(str(package)).joinpath(name).read_text("utf-8")
+
+
+def escaped(text: str) -> str:
+    """Users' text stays text, and on one line."""
+    return re.sub(r"[\\`*_\[\]<>|&#$~]", r"\\\g<0>", "".join(c if c.isprintable() else " " for c in text))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def markdown(blocks: Iterable[Block]) -> list[str]:
+    def text(words: Words) -> str:
+        return escaped("".join(span.text for span in spans(words)))
+
+    def items(tree: Tree) -> list[str]:
+        return [f"- {text(tree.words)}", *(f"  {line}" for branch in tree.branches for line in items(branch))]
+
+    written = []
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            written.append(text(block.words))
+        elif isinstance(block, Tree):
+            written.append("\n".join(items(block)))
+        elif isinstance(block, Table) and block.rows:
+            header = [*map(text, block.header)] or [""] * len(block.rows[0])
+            written.append(table(header, ([*map(text, row)] for row in block.rows)))
+    return written

@@ -6,12 +6,70 @@ conditions it meets, all over `total`.
 """
 
 import json
-from collections.abc import Hashable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from hatlab.search.bundle.parts.conditions import Choice, Condition, always, choice
 from hatlab.search.bundle.parts.verdict import frozen, require
+
+
+class Choice:
+    """A node of a decision diagram: a view, with a condition on the strategy for each of its options."""
+
+    def __init__(self, view: Hashable, branches: tuple["Condition", ...]) -> None:
+        self.view, self.branches = view, branches
+        self.views: frozenset[Hashable] = frozenset([view]).union(
+            *(each.views for each in branches if isinstance(each, Choice))
+        )
+
+
+Condition = Choice | bool
+
+
+@cache
+def choice(view: Hashable, branches: tuple[Condition, ...]) -> Condition:
+    """Like conditions are one object."""
+    return branches[0] if len(set(branches)) == 1 else Choice(view, branches)
+
+
+@cache
+def given(condition: Condition, view: Hashable, option: int) -> Condition:
+    """What is left of the condition, if the strategy takes this option at this view."""
+    if isinstance(condition, bool) or view not in condition.views:
+        return condition
+    if condition.view == view:
+        return given(condition.branches[option], view, option)
+    return choice(condition.view, tuple(given(each, view, option) for each in condition.branches))
+
+
+def always(terms: Iterable[tuple[Condition, int]], least: int, options: dict[Hashable, int]) -> bool:
+    """Whether, for every strategy, the numbers beside the conditions that it meets sum to `least` or more.
+
+    It tries each option at one view after another. `options` says how many a view has.
+    """
+    seen: set[object] = set()
+
+    def search(terms: Iterable[tuple[Condition, int]], least: int) -> bool:
+        summed = Counter[Condition]()
+        for condition, number in terms:
+            summed[condition] += number
+        least -= summed[True]
+        left = [(each, number) for each, number in summed.items() if number and isinstance(each, Choice)]
+        state = frozenset(left), least
+        if sum(min(number, 0) for _, number in left) >= least or state in seen:
+            return True
+        if not left:
+            return False
+        seen.add(state)
+        [(view, _)] = Counter(view for each, _ in left for view in each.views).most_common(1)
+        return all(
+            search([(given(each, view, option), number) for each, number in left], least)
+            for option in range(options[view])
+        )
+
+    return search(terms, least)
 
 
 class Meanings:
@@ -20,9 +78,7 @@ class Meanings:
         self.of: dict[int, Any] = {}
         self.lines: list[list[int]] = []
         self.options: dict[Hashable, int] = question.options
-        self.tests: dict[
-            int, tuple[Condition, bool]
-        ] = {}  # a variable is true if its condition has this value
+        self.tests: dict[int, tuple[Condition, bool]] = {}  # each is true if its condition has this value
         for line in Path(file).read_text("utf-8").splitlines():
             if line.startswith("c var "):
                 _, _, number, rest = line.split(" ", 3)

@@ -47,25 +47,28 @@ def trying_options(meanings: Meanings, evidence: Any) -> Reason:
 
 def adding_up(meanings: Meanings, evidence: Any) -> Reason:
     """What is missed in separate ranges of shares adds up, and cannot pass the budget."""
-    sums = dict(meanings.each("sum"))  # from the first share to the last, this much or more is missed
+    sums, budget = dict(meanings.each("sum")), evidence["budget"]
     for variable, (share,) in meanings.each("missed"):
         amount = meanings.question.shares[share][1]
         require(share >= 0 and amount > 0, "a variable names no share")
         sums[variable] = share, share, amount
+    return lambda clause: {*map(abs, clause)} <= sums.keys() and follows_by_sums(clause, sums, budget)
 
-    def follows(clause: list[int]) -> bool:
-        if not all(abs(literal) in sums for literal in clause):
-            return False
-        parts = sorted(sums[-literal] for literal in clause if literal < 0)
-        if not parts or any(a[1] >= b[0] for a, b in itertools.pairwise(parts)):
-            return False
-        missed = sum(amount for _, _, amount in parts)
-        return missed > evidence["budget"] or any(
-            missed >= amount and all(first <= part[0] and part[1] <= last for part in parts)
-            for first, last, amount in (sums[literal] for literal in clause if literal > 0)
-        )
 
-    return follows
+def follows_by_sums(clause: list[int], sums: dict[int, Any], most: int) -> bool:
+    """Each variable says that the items from a first to a last come to some amount, or more.
+
+    Were the clause false, its negated variables would be true. If their ranges are apart, their amounts add
+    up. That sum must then pass `most`, or make one of the clause's plain variables true.
+    """
+    parts = sorted(sums[-literal] for literal in clause if literal < 0)
+    if not parts or any(a[1] >= b[0] for a, b in itertools.pairwise(parts)):
+        return False
+    total = sum(amount for _, _, amount in parts)
+    return total > most or any(
+        total >= amount and all(first <= part[0] and part[1] <= last for part in parts)
+        for first, last, amount in (sums[literal] for literal in clause if literal > 0)
+    )
 
 
 def refute(clauses: list[list[int]], drat: str, hints: Path) -> None:

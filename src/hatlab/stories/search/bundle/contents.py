@@ -7,9 +7,8 @@ from typing import Any
 from hatlab.core.story import player_name
 from hatlab.games.solve.results import claim_of
 from hatlab.runtime.errors import InputError, brief
-from hatlab.search.bundle.contents import Contents, Glossary
+from hatlab.search.bundle.contents import Contents, Glossary, markdown, page
 from hatlab.search.bundle.parts import duality, proof
-from hatlab.search.bundle.readme import markdown, page
 from hatlab.search.findings import Data
 from hatlab.search.models.tree import View
 from hatlab.stories.search.bundle.parts import beliefs, cases, graph, perfect, runs, shares, states, tree

@@ -4,15 +4,14 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
-from hatlab.hats.search.bundle.parts.rules import Rules
-from hatlab.hats.search.bundle.parts.scoring import FORMS, Strategy, idle_move
+from hatlab.hats.search.bundle.parts.rules import FORMS, HatRules, Strategy, idle_move
 from hatlab.search.bundle.parts.verdict import Unchecked
 
 CONSTRUCTIONS: dict[str, Callable[..., Any]] = {}
 RULES: list[tuple[Any, Callable[[Any], Any]]] = []  # each with the plan that it was written from
 
 
-def from_function(rules: Rules, plan: Any) -> Strategy:
+def from_function(rules: HatRules, plan: Any) -> Strategy:
     if plan.get("name") == "idle":
         return lambda view: idle_move(rules, view)
     if plan.get("name") in CONSTRUCTIONS:

@@ -3,12 +3,11 @@
 from fractions import Fraction
 from typing import Any
 
-from hatlab.hats.search.bundle.parts.question import HatQuestion, rule_out
-from hatlab.hats.search.bundle.parts.rules import Rules, among
+from hatlab.hats.search.bundle.parts.rules import CheckedQuestion, HatRules, among, rule_out
 from hatlab.search.bundle.parts.verdict import EVIDENCE, require, trust
 
 
-def by_cores(question: HatQuestion, evidence: Any) -> Fraction:
+def by_cores(question: CheckedQuestion, evidence: Any) -> Fraction:
     """A sight line on no cycle is of no use: deal first to those who are seen. Nor is a leaf, a player with
     g guesses and more than g(s + 1) colours whose only link is with one who has s guesses. For each view of
     the rest, that other player has at most s colours that they name whenever the leaf is wrong with them
@@ -24,7 +23,7 @@ def by_cores(question: HatQuestion, evidence: Any) -> Fraction:
     return Fraction(0)
 
 
-def cores_of(rules: Rules) -> list[list[int]]:
+def cores_of(rules: HatRules) -> list[list[int]]:
     reached = []
     for player in rules.seats:
         found, waiting = {player}, [player]

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from hatlab.hats.search.bundle.parts.question import HatQuestion
+from hatlab.hats.search.bundle.parts.rules import CheckedQuestion
 from hatlab.hats.search.bundle.parts.theorems import independence_polynomial, links_of
 from hatlab.search.bundle.parts.verdict import EVIDENCE, require, trust
 
 
-def by_elimination(question: HatQuestion, evidence: Any) -> Fraction:
+def by_elimination(question: CheckedQuestion, evidence: Any) -> Fraction:
     """Nobody in the front sees another, and only the front sees the back. Fix the hats of the rest. Call a
     deal of the front lost if, with some hats for the back, all of both are wrong. A back player has a lost
     set for each of their colours, and can save only the deals that are in just one. Trying every way shows
@@ -50,11 +50,7 @@ def can_lose_only(most: int, deals: list[tuple[int, ...]], back: list[int]) -> b
     for at, first in enumerate(ordered):
         if first not in tried and first.bit_count() * back[-1] <= room:
             tried |= renamings(first, deals)  # renaming the front's colours leaves the family as it was
-            if [
-                *itertools.islice(
-                    in_two(ordered, at, back[-1] - 1, first, 0, most, room - first.bit_count()), 1
-                )
-            ]:
+            for _ in in_two(ordered, at, back[-1] - 1, first, 0, most, room - first.bit_count()):
                 return True
     return False
 

@@ -5,11 +5,11 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import Any
 
-from hatlab.hats.search.bundle.parts.question import HatQuestion
+from hatlab.hats.search.bundle.parts.rules import CheckedQuestion
 from hatlab.search.bundle.parts.verdict import EVIDENCE, require, trust
 
 
-def by_entropy(question: HatQuestion, evidence: Any) -> Fraction:
+def by_entropy(question: CheckedQuestion, evidence: Any) -> Fraction:
     """Draw a won deal with even odds, and let H(S) be the entropy of the hats of the players S. Each row has
     a set C that is `given`. With two `players`, it says that H(C) + H(C, a, b) - H(C, a) - H(C, b) is at most
     0. With one, it says that H(C, a) - H(C) is at most the logarithm of a's number of colours or, if C holds
@@ -17,9 +17,8 @@ def by_entropy(question: HatQuestion, evidence: Any) -> Fraction:
     they see. The rows, each multiplied by its `times`, add up to a bound on H(everyone), which is the
     logarithm of the number of won deals."""
     rules = question.rules
-    is_fair = rules.plain and rules.at_once and len(set(rules.weights)) == 1
-    all_right = rules.min_right == rules.players or (rules.max_wrong == 0 and not rules.may_pass)
-    require(question.goal != "expected-right" and is_fair and all_right, "the entropy bound does not apply")
+    fits = rules.fair and rules.at_once and rules.all_must_be_right
+    require(question.goal != "expected-right" and fits, "the entropy bound does not apply")
     trust("Shannon's inequalities, as README.md states them; their weighted sum was worked out here")
 
     def closure(*players: int) -> frozenset[int]:

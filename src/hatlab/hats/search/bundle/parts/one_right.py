@@ -1,10 +1,9 @@
 """Clauses about a sure win on a graph. A variable says: given these hats, one of these players is right."""
 
-import itertools
 from typing import Any
 
 from hatlab.search.bundle.parts.meanings import Meanings
-from hatlab.search.bundle.parts.proof import REASONS, Reason, is_about_perfect_play
+from hatlab.search.bundle.parts.proof import REASONS, Reason, follows_by_sums, is_about_perfect_play
 from hatlab.search.bundle.parts.verdict import require
 
 
@@ -54,19 +53,13 @@ def counting_colors(meanings: Meanings, evidence: Any) -> Reason:
     guesses = meanings.question.rules.guesses_per_player
     counts = dict(meanings.each("named"))  # at a view, from the first colour to the last, so many or more
     counts |= {variable: (view, color, color, 1) for variable, (view, color, *_) in meanings.each("names")}
+    sums = {variable: count[1:] for variable, count in counts.items()}
 
     def follows(clause: list[int]) -> bool:
         if not all(abs(literal) in counts for literal in clause):
             return False
         views = {counts[abs(literal)][0] for literal in clause}
-        parts = sorted(counts[-literal][1:] for literal in clause if literal < 0)
-        if len(views) != 1 or not parts or any(a[1] >= b[0] for a, b in itertools.pairwise(parts)):
-            return False
-        named = sum(amount for _, _, amount in parts)
-        return named > guesses[views.pop()[0]] or any(
-            named >= amount and all(first <= part[0] and part[1] <= last for part in parts)
-            for _, first, last, amount in (counts[literal] for literal in clause if literal > 0)
-        )
+        return len(views) == 1 and follows_by_sums(clause, sums, guesses[views.pop()[0]])
 
     require(all(first <= last for _, first, last, _ in counts.values()), "a range of colours is empty")
     return follows

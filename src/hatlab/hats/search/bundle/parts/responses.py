@@ -4,11 +4,11 @@ from fractions import Fraction
 from operator import add
 from typing import Any
 
-from hatlab.hats.search.bundle.parts.question import HatQuestion
+from hatlab.hats.search.bundle.parts.rules import CheckedQuestion
 from hatlab.search.bundle.parts.verdict import EVIDENCE, require
 
 
-def by_responses(question: HatQuestion, evidence: Any) -> Fraction:
+def by_responses(question: CheckedQuestion, evidence: Any) -> Fraction:
     """`order` lists the hats that player 0 may see. `bounds[i]` is the most to be won where they see one of
     `order[i:]`. A whole is worth at most its parts, so later bounds cut short the check of earlier ones.
     """

@@ -1,18 +1,23 @@
-"""The rules of a hat game. A view is (player, hats seen, hands, history); a turn is pairs (player, move)."""
+"""The rules of a hat game, the question that an upper bound answers, and the scoring of a strategy.
+
+A view is (player, hats seen, hands, history), and a turn is pairs (player, move). A strategy is a function of
+a view, and so can use nothing else.
+"""
 
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
-from hatlab.search.bundle.parts.verdict import Unchecked, frozen, require
+from hatlab.search.bundle.parts.verdict import Unchecked, bound_by, frozen, require
 
 Hats = tuple[int, ...]
 History = tuple[tuple[tuple[int, Any], ...], ...]
 
+TOO_MANY = "the deals are too many for this program to play one by one"
 MOST_HATS = 30_000_000  # in all the deals that are listed; raise it if you can wait
 DEFAULT_RULES: dict[str, Any] = {
     "kind": "hats", "players": None, "colors": 2, "colors_per_player": None, "weights": None, "supply": None,
@@ -20,8 +25,12 @@ DEFAULT_RULES: dict[str, Any] = {
     "guesses": 1, "min_right": 1, "max_right": None, "max_wrong": None,
 }  # fmt: skip
 
+Strategy = Callable[[Any], Any]
+FORMS: dict[str, Callable[["HatRules", Any], Strategy]] = {}
+SHORT_CUTS: dict[str, Callable[["HatRules", Any], dict[str, Fraction]]] = {}  # for constructions, by name
 
-class Rules:
+
+class HatRules:
     def __init__(self, keys: Any, tables: Any, same_rule: bool = False) -> None:
         require(keys.keys() <= DEFAULT_RULES.keys(), "the rules have a key that this program does not know")
         require(tables.keys() <= {"weight", "moves", "guess_in", "won"}, "the rules have an unknown function")
@@ -54,6 +63,8 @@ class Rules:
             keys[key] is None for key in ("supply", "at_least", "hands")
         )
         self.plain = self.independent and not tables
+        self.fair = self.plain and len(set(self.weights)) == 1
+        self.all_must_be_right = self.min_right == self.players or (self.max_wrong == 0 and not self.may_pass)
 
     @cached_property
     def sight(self) -> list[list[int]]:
@@ -74,7 +85,7 @@ class Rules:
     def deals(self) -> Iterator[tuple[Hats, Fraction | int]]:
         """Those that can occur, with their relative odds."""
         if self.is_too_large():
-            raise Unchecked("the deals are too many for this program to play one by one")
+            raise Unchecked(TOO_MANY)
         supply, at_least = self.keys["supply"], self.keys["at_least"] or ()
         for number, hats in enumerate(itertools.product(*map(range, self.palettes))):
             worn = Counter(hats)
@@ -156,12 +167,142 @@ class Rules:
         return any_right and simple and all(self.weights)
 
 
-def graph_rules(sight: list[list[int]], palettes: list[int], guesses: int | list[int] = 1) -> Rules:
+def graph_rules(sight: list[list[int]], palettes: list[int], guesses: int | list[int] = 1) -> HatRules:
     keys = {"players": len(sight), "colors": max(palettes), "colors_per_player": palettes, "sight": sight}
-    return Rules(keys | {"guesses": guesses}, {})
+    return HatRules(keys | {"guesses": guesses}, {})
 
 
-def among(rules: Rules, team: list[int]) -> Rules:
+def among(rules: HatRules, team: list[int]) -> HatRules:
     """The graph game of these players alone."""
     sight = [[team.index(q) for q in rules.sight[p] if q in team] for p in team]
     return graph_rules(sight, [rules.palettes[p] for p in team], [rules.guesses_per_player[p] for p in team])
+
+
+def smallest_whole(odds: list[Any]) -> list[int]:
+    scale = math.lcm(*(each.denominator for each in odds))
+    common = math.gcd(*(int(each * scale) for each in odds))
+    return [int(each * scale) // common for each in odds]
+
+
+class CheckedQuestion:
+    """How much can a strategy be worth? The goal is `win`, `expected-right`, or `sure-win`, which is worth 1
+    only if every deal is won."""
+
+    sure = 0
+
+    def __init__(self, rules: HatRules, goal: str) -> None:
+        self.rules, self.goal = rules, goal
+        self.ceiling = rules.players if goal == "expected-right" else 1
+        self.options: dict[Hashable, int] = {}
+        self.moves: dict[Hashable, list[Any]] = {}
+
+    @cached_property
+    def odds(self) -> dict[Hats, int]:
+        deals = dict(self.rules.deals())
+        return dict(zip(deals, smallest_whole(list(deals.values())), strict=True))
+
+    @cached_property
+    def total(self) -> int:
+        """Every deal's chance is a whole number over this."""
+        if self.rules.independent:
+            return math.prod(sum(smallest_whole(self.rules.weights[:size])) for size in self.rules.palettes)
+        return sum(self.odds.values())
+
+    @cached_property
+    def shares(self) -> Any:
+        return SHARES[0](self)
+
+    def count_options(self, view: Any) -> int:
+        if self.rules.same_rule:  # the seat that first meets a view lists its moves
+            require(self.shares, "no deal can occur")
+        if view not in self.moves:
+            self.moves[view] = self.rules.moves(view)
+        return self.options.setdefault(view, len(self.moves[view]))
+
+    def rounded_down(self, bound: Fraction) -> Fraction | bool:
+        if self.goal == "sure-win":
+            return bound >= 1
+        return Fraction(math.floor(bound * self.total), self.total) if self.rules.independent else bound
+
+
+SHARES: list[Any] = []  # filled by the part that unfolds a game, where the evidence needs it
+
+
+def rule_out(rules: HatRules, evidence: Any) -> None:
+    require(
+        bound_by(CheckedQuestion(rules, "sure-win"), evidence) < 1, "the evidence leaves a sure win possible"
+    )
+
+
+def idle_move(rules: HatRules, view: Any) -> Any:
+    """A pass, or else the first legal move. Under one rule for all, a game's own moves go by spelling."""
+    if rules.may_pass:
+        return None
+    moves = rules.moves(view)
+    return (
+        min(moves, key=lambda move: repr(thawed(move))) if rules.same_rule and rules.own_moves else moves[0]
+    )
+
+
+def thawed(move: Any) -> Any:
+    if isinstance(move, frozenset):
+        return {"set": sorted(map(thawed, move), key=repr)}
+    return [*map(thawed, move)] if isinstance(move, tuple) else move
+
+
+def from_table(rules: HatRules, plan: Any) -> Strategy:
+    seated = HatRules(rules.keys, rules.tables, plan["same_rule"])
+    table = {frozen(row[:4]): frozen(row[4]) for row in plan["rows"]}
+    return lambda view: table[seen] if (seen := seated.as_seen(view)) in table else idle_move(seated, view)
+
+
+def from_lookup(rules: HatRules, plan: Any) -> Strategy:
+    def guess(view: Any) -> Any:
+        sees, place = dict(zip(rules.sight[view[0]], view[1], strict=True)), 0
+        for other in plan["looks"][view[0]]:
+            require(other in sees, f"player {view[0]} looks at a hat that they cannot see")
+            place = place * rules.palettes[other] + sees[other]
+        named = plan["guesses"][view[0]][place]
+        return frozenset(named) if isinstance(named, list) else named
+
+    return guess
+
+
+FORMS.update(table=from_table, lookup=from_lookup)
+
+
+def legal_strategy(rules: HatRules, plan: Any) -> Strategy:
+    if plan["form"] not in FORMS:
+        raise Unchecked(f"this program cannot play a strategy of the form {plan['form']!r}")
+    strategy = FORMS[plan["form"]](rules, plan)
+
+    @lru_cache(1_000_000)
+    def move_at(view: Any) -> Any:
+        move = strategy(view)
+        if isinstance(move, int) and not (rules.one_guess or rules.own_moves):
+            move = frozenset([move])
+        require(rules.is_legal(view, move), f"player {view[0]} makes the illegal move {move!r}")
+        return move
+
+    return move_at
+
+
+def score(rules: HatRules, plan: Any) -> dict[str, Fraction]:
+    """What the strategy is worth by each objective, from playing every deal."""
+    if rules.is_too_large() and plan.get("name") in SHORT_CUTS:
+        return SHORT_CUTS[plan["name"]](rules, plan)
+    move_at, one_rule = legal_strategy(rules, plan), dict[Any, Any]()
+    total = wins = rights = Fraction(0)
+    fewest = rules.players
+    for hats, odds in rules.deals():
+        history: History = ()
+        while speakers := rules.speakers(history):
+            views = [rules.view(player, hats, history) for player in speakers]
+            for view in views if rules.same_rule else ():
+                usual = one_rule.setdefault(rules.as_seen(view), move_at(view))
+                require(usual == move_at(view), "the strategy is not one rule for all")
+            history = rules.after(history, zip(speakers, map(move_at, views), strict=True))
+        won, right = rules.outcome(hats, history)
+        total, wins, rights = total + odds, wins + odds * won, rights + odds * right.count(True)
+        fewest = min(fewest, right.count(True))
+    return {"win": wins / total, "expected-right": rights / total, "fewest-right": Fraction(fewest)}

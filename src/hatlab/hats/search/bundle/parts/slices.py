@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from hatlab.hats.search.bundle.parts.question import HatQuestion
+from hatlab.hats.search.bundle.parts.rules import CheckedQuestion
 from hatlab.search.bundle.parts.verdict import EVIDENCE, require
 
 
-def by_slices(question: HatQuestion, evidence: Any) -> Fraction:
+def by_slices(question: CheckedQuestion, evidence: Any) -> Fraction:
     """A slice is the deals in which the player with the most colours wears one of them. Whoever is right in a
     won deal is wrong in any other hat. So if each other player could change hats and still win, the deal is
     *uncalled*, and is lost in all other slices. Renaming colours and seats keeps the game, so slices may go
     from the fullest down, and the first need take only one set of each shape. Sets are held as bits.
     """
     rules, (*palettes, slices) = question.rules, sorted(question.rules.palettes)
-    fair = rules.plain and len(set(rules.weights)) == 1 and all(rules.weights) and question.goal == "win"
+    fair = rules.fair and all(rules.weights) and question.goal == "win"
     open_view = all(len(seen) == rules.players - 1 for seen in rules.sight)
     one_wrong_loses = rules.at_once and rules.one_guess and rules.max_wrong == 0 < rules.min_right
     require(fair and open_view and one_wrong_loses and math.prod(palettes) <= 27, "the rules have no slices")

@@ -9,25 +9,24 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from hatlab.hats.search.bundle.parts.question import HatQuestion
-from hatlab.hats.search.bundle.parts.rules import Rules
+from hatlab.hats.search.bundle.parts.rules import CheckedQuestion, HatRules
 from hatlab.search.bundle.parts.verdict import EVIDENCE, Unchecked, require, trust
 
 Figures = dict[str, Any]  # what went into a theorem, and the `bound` that came out
 ONE = Fraction(1)
 
 
-def chances(rules: Rules) -> list[list[Fraction]]:
+def chances(rules: HatRules) -> list[list[Fraction]]:
     """For each player, the chances of their colours, least first."""
     of = {k: sorted(w / sum(rules.weights[:k]) for w in rules.weights[:k]) for k in set(rules.palettes)}
     return [of[size] for size in rules.palettes]
 
 
-def lucks(rules: Rules) -> list[Fraction]:
+def lucks(rules: HatRules) -> list[Fraction]:
     return [Fraction(sum(own[-g:])) for own, g in zip(chances(rules), rules.guesses_per_player, strict=True)]
 
 
-def blind(rules: Rules) -> list[int]:
+def blind(rules: HatRules) -> list[int]:
     """Those who hear nobody that sees them."""
     if rules.at_once:
         return list(rules.seats)
@@ -35,15 +34,15 @@ def blind(rules: Rules) -> list[int]:
     return [p for p in rules.seats if p not in told]
 
 
-def fewest_right(rules: Rules) -> int:
+def fewest_right(rules: HatRules) -> int:
     return rules.min_right if rules.may_pass else max(rules.min_right, rules.players - rules.max_wrong)
 
 
-def most_wrong(rules: Rules) -> int:
+def most_wrong(rules: HatRules) -> int:
     return min(rules.max_wrong, rules.players - rules.min_right)
 
 
-def links_of(rules: Rules) -> list[set[int]]:
+def links_of(rules: HatRules) -> list[set[int]]:
     """For each player, those whom they see or are seen by."""
     links = [set(seen) for seen in rules.sight]
     for p in rules.seats:
@@ -67,7 +66,7 @@ def independence_polynomial(links: list[set[int]], luck: list[Fraction]) -> Call
     return polynomial
 
 
-def counting(rules: Rules, goal: str) -> Figures:
+def counting(rules: HatRules, goal: str) -> Figures:
     """A player who hears nobody that sees them is right only by luck. So at most L of those are right on
     average, where L sums their luck. If i others may know more, at most L + i are right on average, and a
     win that needs m right guesses has a chance of at most L/(m - i), by Markov's inequality."""
@@ -84,7 +83,7 @@ def counting(rules: Rules, goal: str) -> Figures:
     }
 
 
-def missing(rules: Rules, goal: str) -> Figures:
+def missing(rules: HatRules, goal: str) -> Figures:
     """Let nobody pass. Each of the b players who hear nobody that sees them is right at least as often as
     their rarest colour comes up, so at most W of them are wrong on average. A win with at most M right
     needs b - M of them wrong, so its chance is at most W/(b - M). If it also needs m > M right, it is 0."""
@@ -102,7 +101,7 @@ def missing(rules: Rules, goal: str) -> Figures:
     }
 
 
-def crowding(rules: Rules, goal: str) -> Figures:
+def crowding(rules: HatRules, goal: str) -> Figures:
     """Let n players guess at once, with luck at most p. Then (1 - p) right - p wrong is at most 0 on average.
     A win with at least m right and at most w wrong adds at least s = m(1 - p) - wp, and a loss takes away at
     most np. So if s > 0, the chance of a win is at most np/(np + s)."""
@@ -112,7 +111,7 @@ def crowding(rules: Rules, goal: str) -> Figures:
     return {"n": n, "p": p, "m": m, "w": w, "s": s, "bound": n * p / (n * p + s)}
 
 
-def covering_excess(rules: Rules, goal: str) -> Figures:
+def covering_excess(rules: HatRules, goal: str) -> Figures:
     """Let n players with two fair colours guess at once, and need a right guess and no wrong one. The lost
     deals are then a covering code of radius 1. By van Wee's bound, for even n that holds at least 1/n of
     all deals, so the chance of a win is at most 1 - 1/n."""
@@ -122,7 +121,7 @@ def covering_excess(rules: Rules, goal: str) -> Figures:
     return {"n": rules.players, "bound": 1 - ONE / rules.players}
 
 
-def first_guess(rules: Rules, goal: str) -> Figures:
+def first_guess(rules: HatRules, goal: str) -> Figures:
     """Let a win need a guess, and bear no wrong one. Somebody must be first to risk it. In order or at once,
     the share L of deals lost is at least the product of every player's 1 - luck. In rounds, the earliest
     guess follows only silence, so L is at least one player's 1 - luck times the others' rarest chances."""
@@ -134,7 +133,7 @@ def first_guess(rules: Rules, goal: str) -> Figures:
     return {"L": lost, "bound": 1 - lost}
 
 
-def local_lemma(rules: Rules, goal: str) -> Figures:
+def local_lemma(rules: HatRules, goal: str) -> Figures:
     """When all guess at once, whether a player is right is independent of the results of all who have no
     sight line with them. By Shearer's form of the Lovász local lemma, all are wrong with a chance Z of at
     least the graph's independence polynomial at minus their luck, if that stays positive as the players are
@@ -158,7 +157,7 @@ def local_lemma(rules: Rules, goal: str) -> Figures:
         return {"d": d, "Z": none, "bound": 1 - none}
 
 
-def long_cycle(rules: Rules, goal: str) -> Figures:
+def long_cycle(rules: HatRules, goal: str) -> Figures:
     """Let n players in a ring see their two neighbours, and each have three colours or more. By Szczechla's
     theorem (arXiv:1412.3435), some guess can always be right only
     if n is 4 or a multiple of 3. Otherwise a deal is lost, and its chance is at least 1/T."""
@@ -169,17 +168,17 @@ def long_cycle(rules: Rules, goal: str) -> Figures:
     n, links = rules.players, links_of(rules)
     require(len(ring) == n and all(len(links[p]) == len(rules.sight[p]) == 2 for p in ring), "it is no ring")
     require(n > 4 and n % 3 and min(rules.palettes) >= 3, "this ring may have a sure win")
-    total = HatQuestion(rules, goal).total
+    total = CheckedQuestion(rules, goal).total
     return {"n": n, "T": total, "bound": 1 - ONE / total}
 
 
-THEOREMS: dict[str, Callable[[Rules, str], Figures]] = {
+THEOREMS: dict[str, Callable[[HatRules, str], Figures]] = {
     each.__name__.replace("_", "-"): each
     for each in (counting, missing, crowding, covering_excess, first_guess, local_lemma, long_cycle)
 }
 
 
-def by_theorem(question: HatQuestion, evidence: Any) -> Fraction:
+def by_theorem(question: CheckedQuestion, evidence: Any) -> Fraction:
     if (name := evidence["name"]) not in THEOREMS:
         raise Unchecked(f"this program does not know the theorem {name!r}")
     require(question.rules.plain, "the theorems need independent hats and plain guesses")

@@ -3,18 +3,17 @@
 from functools import cache
 from typing import Any
 
-from hatlab.hats.search.bundle.parts.question import SHARES, HatQuestion
-from hatlab.hats.search.bundle.parts.rules import Hats, History
-from hatlab.search.bundle.parts.conditions import Condition, choice
+from hatlab.hats.search.bundle.parts.rules import SHARES, CheckedQuestion, Hats, History
+from hatlab.search.bundle.parts.meanings import Condition, choice
 from hatlab.search.bundle.parts.verdict import require
 
 
-def shares_of(question: HatQuestion) -> list[tuple[Condition, int]]:
+def shares_of(question: CheckedQuestion) -> list[tuple[Condition, int]]:
     targets: Any = question.rules.seats if question.goal == "expected-right" else [None]
     return [(success(question, hats, p), odds) for hats, odds in question.odds.items() for p in targets]
 
 
-def success(question: HatQuestion, hats: Hats, target: int | None) -> Condition:
+def success(question: CheckedQuestion, hats: Hats, target: int | None) -> Condition:
     """The condition that this deal is won or, given a `target`, that this player is right in it."""
     rules = question.rules
     by_counts = target is None and "won" not in rules.tables

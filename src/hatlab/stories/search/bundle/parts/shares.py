@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter
 
-from hatlab.search.bundle.parts.conditions import Condition, choice
+from hatlab.search.bundle.parts.meanings import Condition, choice
 from hatlab.search.bundle.parts.verdict import require
 from hatlab.stories.search.bundle.parts.tree import SHARES, StoryQuestion
 
