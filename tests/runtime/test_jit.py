@@ -4,7 +4,7 @@ import runpy
 import numba
 import pytest
 
-from hatlab.runtime import jit
+from hatlab.runtime import jit, versions
 
 SOURCE = """
 from hatlab.runtime.jit import compiled
@@ -41,8 +41,8 @@ def test_a_file_cut_short_is_made_again(is_loaded, tmp_path, suffix, length):
 
 def test_a_change_to_another_of_our_files_is_compiled_afresh(is_loaded, tmp_path, monkeypatch):
     (package := tmp_path / "package").mkdir()
-    monkeypatch.setattr(jit, "_PACKAGE", package)
-    monkeypatch.setattr(jit, "_fingerprint", jit._fingerprint.__wrapped__)
+    monkeypatch.setattr(versions, "__file__", str(package / "runtime" / "versions.py"))
+    monkeypatch.setattr(jit, "source_digest", versions.source_digest.__wrapped__)
     for release in ("STEP = 1", "STEP = 2"):
         (package / "callee.py").write_text(release)
         assert [is_loaded(), is_loaded()] == [False, True]

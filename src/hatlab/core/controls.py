@@ -14,7 +14,7 @@ from hatlab.core.strategy import parameters_of
 from hatlab.render.values import in_words
 from hatlab.render.words import listing
 from hatlab.runtime.errors import InputError
-from hatlab.runtime.signatures import signature, without_aliases
+from hatlab.runtime.versions import signature, without_aliases
 
 _LARGEST = 10_000  # unless the default is larger
 _NUMBER = re.compile(r"-?(\d{1,30}(/0*[1-9]\d{0,30})?|\d{0,30}\.\d{1,30})")

@@ -7,8 +7,8 @@ from typing import Any
 
 from hatlab.core.tapes import StrategyTape
 from hatlab.runtime.errors import InputError
-from hatlab.runtime.signatures import signature
 from hatlab.runtime.state import watched
+from hatlab.runtime.versions import signature
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from hatlab.reasoning.clauses import Clause, Mind, Numbered, ValuePiece, listed,
 from hatlab.reasoning.kripke import Among, Fact, KnowledgeState, Observer, Revelation, union
 from hatlab.reasoning.source_lines import here
 from hatlab.render.words import listing
-from hatlab.runtime import signatures
+from hatlab.runtime import versions
 from hatlab.runtime.errors import InputError, brief
 from hatlab.runtime.limits import Limit
 from hatlab.runtime.syntax import syntax_of
@@ -91,7 +91,7 @@ def statement(thing: object) -> Statement:
 
 def check_takes_world(what: str, function: Fact) -> None:
     try:
-        signature = signatures.signature(function, follow_wrapped=False)
+        signature = versions.signature(function, follow_wrapped=False)
     except (TypeError, ValueError):  # some built-in functions do not tell
         return
     try:

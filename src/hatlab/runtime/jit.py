@@ -1,19 +1,16 @@
 """Just-in-time compilation with Numba, cached on disk. A missing or damaged cache only costs time."""
 
-import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 from hatlab.runtime.files import cache_folder
+from hatlab.runtime.versions import source_digest
 
 CACHE_BYTES = 100 * 10**6
-_PACKAGE = Path(__file__).parent.parent
 _OURS = ("protocol_*.py", "*/*.nb[ci]")
 
 
@@ -46,15 +43,6 @@ def trim_cache() -> None:
             path.unlink(missing_ok=True)
 
 
-@cache
-def _fingerprint() -> str:
-    """Of all our source. Numba watches only a function's own file, not those of its callees and constants."""
-    digest = hashlib.sha256(numba.__version__.encode())
-    for path in sorted(_PACKAGE.rglob("*.py")):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
-
-
 class _Cache(FunctionCache):  # type: ignore[misc]
     """In `NUMBA_CACHE_DIR` if that is set, or else in our folder."""
 
@@ -65,8 +53,9 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             super().__init__(function)
         finally:
             numba.config.CACHE_DIR = chosen  # the user's own functions are not ours to move
-        name, stamp = f"{self._impl.filename_base}-{_fingerprint()}", self._impl.locator.get_source_stamp()
-        self._cache_file = IndexDataCacheFile(self.cache_path, name, stamp)
+        # Numba watches only a function's own file, and not those of its callees and constants.
+        name = f"{self._impl.filename_base}-{numba.__version__}-{source_digest()}"
+        self._cache_file = IndexDataCacheFile(self.cache_path, name, self._impl.locator.get_source_stamp())
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

@@ -25,10 +25,9 @@ from typing import Any, ForwardRef, ParamSpec, ParamSpecArgs, ParamSpecKwargs, T
 import cloudpickle
 
 from hatlab.runtime import import_hook
-from hatlab.runtime.signatures import annotations_of, is_alias
-from hatlab.runtime.standard import CACHED
 from hatlab.runtime.syntax import code_within, syntax_in
 from hatlab.runtime.usercode import homes, is_users, is_users_module, remember_source
+from hatlab.runtime.versions import CACHED, annotations_of, is_alias
 
 _NAMES_OF_TYPES = (ForwardRef, ParamSpec, ParamSpecArgs, ParamSpecKwargs, TypeVar, TypeVarTuple)
 _sent_classes: weakref.WeakSet[type] = weakref.WeakSet()

@@ -13,7 +13,7 @@ from hatlab.rooms.compiler.statements import Body
 from hatlab.rooms.compiler.timetable import DailyValues
 from hatlab.rooms.rules.prisoner import Prisoner
 from hatlab.rooms.rules.protocol import Protocol
-from hatlab.runtime import signatures
+from hatlab.runtime import versions
 from hatlab.runtime.errors import Declined
 from hatlab.runtime.syntax import syntax_of
 
@@ -91,7 +91,7 @@ class Translation(MemoryLayout):
             raise Declined(f"{name}, which calls itself")
         if function.__code__.co_flags & (inspect.CO_GENERATOR | inspect.CO_VARARGS | inspect.CO_VARKEYWORDS):
             raise Declined(f"{name}, which yields or takes * arguments")
-        signature = signatures.signature(function, follow_wrapped=False)
+        signature = versions.signature(function, follow_wrapped=False)
         try:
             given = signature.bind(*arguments, **named).arguments
         except TypeError:

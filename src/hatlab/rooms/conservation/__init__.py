@@ -17,7 +17,7 @@ from hatlab.rooms.exact.budget import StepBudget
 from hatlab.rooms.reader import may_roll, obstacle_in_worth
 from hatlab.rooms.rules.protocol import Protocol
 from hatlab.runtime.errors import Declined
-from hatlab.runtime.signatures import signature
+from hatlab.runtime.versions import signature
 
 NEEDS = Needs("the proof by worth", "players", "light")
 STEPS = 20_000_000

@@ -31,7 +31,7 @@ from hatlab.rooms.reader.values import (
     without_self,
 )
 from hatlab.rooms.rules.memory import Members
-from hatlab.runtime.standard import CACHED
+from hatlab.runtime.versions import CACHED
 
 _MISSING = object()
 # The other types that a kind may really be.

@@ -33,10 +33,9 @@ from hatlab.rooms.reader.values import (
 )
 from hatlab.rooms.rules.prisoner import Prisoner
 from hatlab.rooms.rules.protocol import Protocol
-from hatlab.runtime.signatures import signature
-from hatlab.runtime.standard import CACHED
 from hatlab.runtime.syntax import syntax_of
 from hatlab.runtime.usercode import place
+from hatlab.runtime.versions import CACHED, signature
 
 _MOST_SCOPES = 5000
 

@@ -32,8 +32,8 @@ from hatlab.rooms.reader.values import (
     union,
 )
 from hatlab.rooms.rules.prisoner import DECLARE
-from hatlab.runtime.standard import CACHED
 from hatlab.runtime.usercode import is_users
+from hatlab.runtime.versions import CACHED
 
 LOGGERS = (logging.Logger, logging.RootLogger)
 TUPLE_FIELD = type(vars(collections.namedtuple("Pair", "first"))["first"])

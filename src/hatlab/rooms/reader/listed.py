@@ -13,7 +13,7 @@ from fractions import Fraction
 from typing import Any, cast
 
 from hatlab.rooms.reader.values import BOOL, INT, NONE, REAL, TEXT, Possible
-from hatlab.runtime.standard import MATH
+from hatlab.runtime.versions import MATH
 
 VIEW: type = type({}.keys())
 

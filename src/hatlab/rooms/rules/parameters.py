@@ -7,8 +7,8 @@ from typing import Any
 
 from hatlab.core import keys
 from hatlab.runtime.errors import InputError, brief, unknown
-from hatlab.runtime.signatures import signature
 from hatlab.runtime.state import Tape, watched
+from hatlab.runtime.versions import signature
 
 Bound = int | Callable[..., int] | None
 

@@ -15,9 +15,9 @@ from hatlab.rooms.rules.prison import Prison
 from hatlab.rooms.rules.prisoner import Calendar, Prisoner
 from hatlab.runtime.errors import HatlabError, InputError, brief, whole_number
 from hatlab.runtime.limits import Limit
-from hatlab.runtime.signatures import annotations_of, signature, without_aliases
 from hatlab.runtime.state import watched
 from hatlab.runtime.usercode import blame, place
+from hatlab.runtime.versions import annotations_of, signature, without_aliases
 
 CELLS = Limit("array cells in all the prisoners' memories", 4_000_000, "Use a set, or fewer prisoners")
 

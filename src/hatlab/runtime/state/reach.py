@@ -33,11 +33,11 @@ from types import (
 )
 from typing import Any
 
-from hatlab.runtime.standard import CACHED
 from hatlab.runtime.state import entropy
 from hatlab.runtime.state.places import UNSET, Container, Generator, Opaque, Place, Variable
 from hatlab.runtime.syntax import code_within
 from hatlab.runtime.usercode import is_users, place
+from hatlab.runtime.versions import CACHED
 
 _ATOMS = frozenset({int, bool, float, complex, str, bytes, range, NoneType, Fraction, Decimal, object})
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8

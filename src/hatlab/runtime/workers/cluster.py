@@ -1,20 +1,20 @@
 """A Dask cluster as a pool. There too, each job runs in a worker of our own, which can be killed."""
 
 import contextlib
-import hashlib
 import logging
 import sys
 import time
 import uuid
 from collections.abc import Callable
 from concurrent import futures
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, Unpack
 
 from hatlab.runtime import progress
 from hatlab.runtime.errors import FaultError, HatlabError, InputError, LostError, WorkerDiedError, brief
 from hatlab.runtime.packing import pack, unpack
+from hatlab.runtime.versions import source_digest
 from hatlab.runtime.workers.pool import LocalPool, Pool, ReusedWorkers, outlasting_ours
 from hatlab.runtime.workers.worker import Terms
 
@@ -114,14 +114,10 @@ class Cluster(Pool):
                 log.setLevel(level)
 
 
-@cache
 def versions() -> str:
     """What both ends must share: jobs hold bytecode, and hatlab's private classes."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[2].rglob("*.py"), key=Path.as_posix):
-        digest.update(path.read_text("utf-8").encode())
     python = f"{sys.implementation.name} {sys.version_info.major}.{sys.version_info.minor}"
-    return f"{python} and hatlab build {digest.hexdigest()[:8]}"
+    return f"{python} and hatlab build {source_digest()[:8]}"
 
 
 def _on_cluster(theirs: str, packed: bytes, terms: Terms, work: str | None) -> tuple[bool, bytes]:

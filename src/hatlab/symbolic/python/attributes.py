@@ -17,7 +17,7 @@ from types import (
 from typing import Any
 
 from hatlab.runtime.errors import Declined
-from hatlab.runtime.standard import CACHED
+from hatlab.runtime.versions import CACHED
 from hatlab.symbolic.arithmetic import as_bits
 from hatlab.symbolic.bits import Bits
 from hatlab.symbolic.python import arrays, dicts, library, operators, sequences, sets, sorting, text

@@ -19,8 +19,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from hatlab.runtime.errors import Declined
-from hatlab.runtime.standard import CACHED, is_standard_class
 from hatlab.runtime.syntax import FunctionSyntax, syntax_of
+from hatlab.runtime.versions import CACHED, is_standard_class
 from hatlab.symbolic.python import arrays, attributes, dicts, library, objects, operators
 from hatlab.symbolic.python.attributes import Native
 from hatlab.symbolic.python.comparisons import stored

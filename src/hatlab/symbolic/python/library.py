@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 
 from hatlab.runtime.errors import Declined
-from hatlab.runtime.standard import MATH
+from hatlab.runtime.versions import MATH
 from hatlab.symbolic.bits import Bits
 from hatlab.symbolic.merging import merge
 from hatlab.symbolic.python import (

@@ -9,7 +9,7 @@ from types import FunctionType, MemberDescriptorType
 from typing import Any
 
 from hatlab.runtime.errors import Declined
-from hatlab.runtime.signatures import signature
+from hatlab.runtime.versions import signature
 from hatlab.symbolic.python import dicts
 from hatlab.symbolic.python.comparisons import COMPARISONS, compared_fields
 from hatlab.symbolic.python.contents import Box, DictContent, DictView
