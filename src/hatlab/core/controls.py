@@ -11,8 +11,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from hatlab.core.references import Reference
 from hatlab.core.strategy import parameters_of
-from hatlab.render.values import in_words
-from hatlab.render.words import listing
+from hatlab.render.words import in_words, listing
 from hatlab.runtime.errors import InputError
 from hatlab.runtime.versions import signature, without_aliases
 

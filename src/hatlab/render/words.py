@@ -1,12 +1,17 @@
-"""Numbers and lists, as people read them."""
+"""Numbers, lists and other values, as people read them."""
 
+import dataclasses
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Context, Decimal
+from enum import Enum
 from fractions import Fraction
+from typing import Any
 
 _LONGEST_EXACT = 40
 _MOST_PLACES = 12
+
+_LONGEST_VALUE = 600
 
 
 def decimal(value: Fraction, digits: int = 6) -> str:
@@ -87,3 +92,27 @@ def listing(items: Sequence[object], last: str = "and") -> str:
     """`a`, `a and b`, `a, b and c`."""
     names = [str(item) for item in items]
     return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def in_words(value: object) -> str:
+    """Any value, with none of Python's notation."""
+    text = _words(value)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
+
+
+def _words(value: Any, inner: bool = False) -> str:
+    if isinstance(value, Enum):
+        return str(value.name)
+    if value is None or isinstance(value, bool):
+        return {None: "nothing", False: "no", True: "yes"}[value]
+    if dataclasses.is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(value, Mapping):
+        parts = [f"{_words(key, True)}: {_words(item, True)}" for key, item in value.items()]
+    elif isinstance(value, frozenset):
+        parts = sorted((_words(each, True) for each in value), key=lambda text: (len(text), text))
+    elif isinstance(value, tuple | list | range):
+        parts = [_words(each, True) for each in value[:_LONGEST_VALUE]]
+    else:
+        return str(value) or "“”"
+    return f"({', '.join(parts)})" if inner else ", ".join(parts) or "none"

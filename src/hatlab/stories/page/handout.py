@@ -19,8 +19,7 @@ from hatlab.core.story import Player, Story
 from hatlab.core.strategy import Strategy
 from hatlab.core.warden import Lot
 from hatlab.games.page.handout import open_teams
-from hatlab.render.values import in_words
-from hatlab.render.words import listing
+from hatlab.render.words import in_words, listing
 from hatlab.runtime.errors import InputError
 from hatlab.stories.lots import from_seed
 from hatlab.stories.page.choice import STORIES, StoryInfo, about_story, seats_of

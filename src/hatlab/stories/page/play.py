@@ -14,7 +14,7 @@ from hatlab.core.strategy import Strategy
 from hatlab.core.warden import Lot, Stop, choice_of, size_of
 from hatlab.games.page.choice import Found, OfStrategy
 from hatlab.games.tables.spelling import spelled
-from hatlab.render.values import in_words
+from hatlab.render.words import in_words
 from hatlab.runtime.errors import HatlabError, InputError
 from hatlab.runtime.limits import Limit
 from hatlab.stories.lots import Fall, GivenLots, by_chance, from_seed, read_lots
