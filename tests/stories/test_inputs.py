@@ -11,7 +11,7 @@ from support.stories import story_of
 
 from hatlab import Game, InputError, LimitError, solve
 from hatlab.commands.dispatch import answer
-from hatlab.core import listing
+from hatlab.core import warden as warden_module
 from hatlab.core.floats import exact_number
 from hatlab.core.story import StoryView
 from hatlab.stories import exact
@@ -175,8 +175,8 @@ def test_the_limit_on_players_holds_for_the_parameter():
 )
 def test_the_number_of_options_is_foreseen(make):
     options = make()
-    assert listing._foreseen(options, next(options)) == len(list(make()))
-    assert listing.listed_options(make()) == list(make())
+    assert warden_module._foreseen(options, next(options)) == len(list(make()))
+    assert warden_module.listed_options(make()) == list(make())
 
 
 def test_a_long_history_acts_as_a_tuple():

@@ -3,19 +3,19 @@
 Each engine is a subclass, which says only how a lot falls and how a question is answered.
 """
 
+import gc
 import itertools
 import math
 import operator
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence, Sized
 from functools import lru_cache
 from typing import Any, NamedTuple, NoReturn, TypeVar, cast
 
 from hatlab.core import keys
 from hatlab.core.facts import PLAIN, frozen, types_in
-from hatlab.core.listing import OPTIONS, listed_options
-from hatlab.core.slips import Roster, holds_odds, result_is_dropped
+from hatlab.core.misuse import Roster, holds_odds, result_is_dropped
 from hatlab.core.story import Fact, Player, Score, Story, StoryView, player_name
 from hatlab.core.strategy import Strategy
 from hatlab.runtime.errors import HatlabError, InputError, brief
@@ -29,6 +29,10 @@ FACTS = Limit("facts told in one run, counted for each player", 20_000_000, "Try
 
 NOBODY: Any = object()
 LISTS = {range, list, tuple}
+
+OPTIONS = Limit("options to list for one lot or question", 10_000_000, "A range may be of any length")
+
+_SAMPLE = 10_000
 
 
 class Lot(NamedTuple):
@@ -342,3 +346,33 @@ def _placed(error: HatlabError, stop: Stop) -> HatlabError:
         return blame(error.with_traceback(stop.__traceback__))
     asked_at = str(blame(InputError("asked here").with_traceback(stop.__traceback__)))
     return type(error)(f"{error}\n{asked_at}")
+
+
+def listed_options(options: Iterable[T]) -> list[T] | None:
+    """`None` if they are past the limit, which is found without filling the memory first."""
+    sized = options[: OPTIONS.most + 1] if type(options) is range else options  # or len may overflow
+    if isinstance(sized, Sized) and len(sized) > OPTIONS.most:
+        return None
+    listed = list(itertools.islice(rest := iter(options), _SAMPLE))
+    if len(listed) == _SAMPLE:
+        if _foreseen(rest, listed[-1]) > OPTIONS.most:
+            return None
+        listed += itertools.islice(rest, OPTIONS.most)
+    return listed if len(listed) <= OPTIONS.most else None
+
+
+def _foreseen(iterator: object, item: Any) -> int:
+    """The length of one of itertools' combinatoric iterators, and 0 for any other.
+
+    They have no `len`, but each holds a tuple of what it chooses from, besides the last item that it made.
+    """
+    ways: Any = {
+        itertools.permutations: lambda pool: math.perm(len(pool), len(item)),
+        itertools.combinations: lambda pool: math.comb(len(pool), len(item)),
+        itertools.combinations_with_replacement: lambda pool: math.comb(len(pool) + len(item) - 1, len(item)),
+        itertools.product: lambda pools: math.prod(map(len, pools)),
+    }
+    if type(iterator) not in ways:
+        return 0
+    pools = [each for each in gc.get_referents(iterator) if type(each) is tuple]
+    return int(ways[type(iterator)](pools[0]))

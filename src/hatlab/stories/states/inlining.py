@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 
 from hatlab.core import warden
 from hatlab.core.facts import PLAIN
-from hatlab.core.slips import Roster
+from hatlab.core.misuse import Roster
 from hatlab.core.story import Player, StoryView
 from hatlab.runtime.errors import Declined, HatlabError, InputError
 from hatlab.runtime.state import is_pure

@@ -12,7 +12,7 @@ from types import NoneType
 from typing import Any
 
 from hatlab.core.keys import PLAYERS
-from hatlab.core.slips import Roster
+from hatlab.core.misuse import Roster
 from hatlab.core.story import Player, Story
 from hatlab.core.strategy import Strategy
 from hatlab.core.warden import in_set_order, size_of, whole_odds

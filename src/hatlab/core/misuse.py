@@ -1,4 +1,8 @@
-"""Calls of the warden that Python accepts, but that cannot mean what their author meant."""
+"""Calls of the warden that Python accepts, but that cannot mean what their author meant.
+
+Examples are `pick` of a dict of odds, which would draw its keys evenly; a `shuffle` whose result is dropped;
+and a `tell` to a misspelt player.
+"""
 
 import ast
 import difflib
@@ -55,7 +59,7 @@ class Roster:
         self._checked = 0
 
     def check(self) -> None:
-        """At the end of a run. A player may be told and not asked, unless the name is plainly a slip."""
+        """At the end of a run. A player may be told and not asked, unless the name is plainly misspelt."""
         if (size := len(self.told) + len(self.asked)) <= self._checked:
             return
         self._checked = size if size < _MOST_COMPARED else 2 * size  # which keeps the cost linear
