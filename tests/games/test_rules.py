@@ -17,9 +17,8 @@ from hatlab.stories.search.playable import PlayableStory
 from hatlab.synthesis import terms
 from hatlab.synthesis.english import sentence_of
 from hatlab.synthesis.python import function_of, source_of
-from hatlab.synthesis.samples import Plays, Trees, survey
+from hatlab.synthesis.samples import Plays, Trees, shrunken, survey
 from hatlab.synthesis.search import ROUNDS, RuleSearch
-from hatlab.synthesis.sizes import shrunken
 
 
 def line_in_words(warden, *, players=30):

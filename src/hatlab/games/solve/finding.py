@@ -17,9 +17,8 @@ from hatlab.runtime.errors import HatlabError, InputError, LimitError
 from hatlab.search.findings import Data, Lower, SearchState
 from hatlab.search.turns import Steps
 from hatlab.synthesis.python import function_of
-from hatlab.synthesis.samples import Plays, Survey, survey
+from hatlab.synthesis.samples import Plays, Survey, shrunken, survey
 from hatlab.synthesis.search import ROUNDS, RuleSearch
-from hatlab.synthesis.sizes import shrunken
 from hatlab.synthesis.terms import Term
 
 BY = "a rule found by search"
