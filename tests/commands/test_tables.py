@@ -11,7 +11,7 @@ import pytest
 from support.cluster import local_cluster
 
 import hatlab
-from hatlab.commands.tables.cells import Bounds, Curve, Estimate, Line
+from hatlab.commands.tables.cells import BoundsCell, CurveCell, EstimateCell, TableLine
 from hatlab.commands.tables.writing import write
 from hatlab.render.words import decimals
 from hatlab.runtime import progress
@@ -28,13 +28,13 @@ class Polynomial:
 
 NASTY = "=1+1;@x |a| \\input{b} $&%#_^~ <i>[c]\né中\x1b"
 LINES = [
-    Line({"n": 1}, {"win": Fraction(3, 4)}, NASTY),
-    Line({"n": 2}, {"win": Estimate(0.7512, 0.0123, 7)}),
-    Line({"n": 3}, {"win": Bounds(Fraction(1, 2), Fraction(2, 3), True)}),
-    Line({"n": 4}, {"win": Bounds(Fraction(1, 2), Fraction(1, 2), False)}),
-    Line({"n": 5}, {"win": Curve(Polynomial())}),
-    Line({"n": 6}, {"win": Fraction(1, 3**90)}),
-    Line({"n": 7}, error=NASTY),
+    TableLine({"n": 1}, {"win": Fraction(3, 4)}, NASTY),
+    TableLine({"n": 2}, {"win": EstimateCell(0.7512, 0.0123, 7)}),
+    TableLine({"n": 3}, {"win": BoundsCell(Fraction(1, 2), Fraction(2, 3), True)}),
+    TableLine({"n": 4}, {"win": BoundsCell(Fraction(1, 2), Fraction(1, 2), False)}),
+    TableLine({"n": 5}, {"win": CurveCell(Polynomial())}),
+    TableLine({"n": 6}, {"win": Fraction(1, 3**90)}),
+    TableLine({"n": 7}, error=NASTY),
 ]
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from hatlab.commands import options as o
 from hatlab.commands.declaring import Option, command
 from hatlab.commands.dispatch import ask
-from hatlab.commands.tables.declaring import tabulated
+from hatlab.commands.tables.running import tabulated
 
 if TYPE_CHECKING:
     from hatlab.reasoning.results import DealSurvey, Deduction, DialogueAnswer

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 from hatlab.commands import options as o
 from hatlab.commands.declaring import Option, command
 from hatlab.commands.dispatch import answer, only_answer
-from hatlab.commands.tables.declaring import tabulated
+from hatlab.commands.tables.running import tabulated
 from hatlab.core import keys
 from hatlab.core.entrants import is_pair
 from hatlab.core.references import is_named, path_in

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from hatlab.commands import options as o
 from hatlab.commands.declaring import Option, command
 from hatlab.commands.dispatch import ask, entered
-from hatlab.commands.tables.declaring import tabulated, tabulated_by_size
+from hatlab.commands.tables.running import tabulated, tabulated_by_size
 
 if TYPE_CHECKING:
     from hatlab.hats.results import HatEstimate, HatRanking, HatRun, Score

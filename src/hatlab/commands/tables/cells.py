@@ -11,7 +11,7 @@ from hatlab.core.sizes import size_in_words
 
 
 @dataclass(frozen=True)
-class Estimate:
+class EstimateCell:
     """From random trials or, with no `seed`, from floating point. `stderr` is never 0."""
 
     value: float
@@ -22,7 +22,7 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Bounds:
+class BoundsCell:
     """Unless `checked`, the upper one is a solver's word. One that is not known is `None`."""
 
     lower: Fraction | None
@@ -31,7 +31,7 @@ class Bounds:
 
 
 @dataclass(frozen=True)
-class Curve:
+class CurveCell:
     """Exact in `p` from `low` to `high`, where `str` gives it in Python's syntax."""
 
     of_p: Callable[[Fraction], Fraction]
@@ -39,14 +39,14 @@ class Curve:
     high: float = 1
 
 
-Cell = Fraction | int | str | Estimate | Bounds | Curve | None
+Cell = Fraction | int | str | EstimateCell | BoundsCell | CurveCell | None
 """A `Fraction` or an `int` is exact."""
 
 Cells = dict[str, Cell]
 
 
 @dataclass(frozen=True)
-class Line:
+class TableLine:
     """The first of the `cells` is the one to draw. A ranking has a line for each `strategy`."""
 
     values: Mapping[str, int]
@@ -61,23 +61,23 @@ _PROVED = {True: "yes", False: "no", None: "not settled"}
 _DICE = "The bounds are for strategies without dice. Players who roll dice may do better."
 
 
-def lines_of(values: Mapping[str, int], result: Any, error: str | None) -> Iterator[Line]:
+def lines_of(values: Mapping[str, int], result: Any, error: str | None) -> Iterator[TableLine]:
     if result is None:
-        yield Line(values, error=error)
+        yield TableLine(values, error=error)
     elif result.kind.endswith("-ranking"):
         for each in result.results:
             for line in lines_of(values, each, error):
                 yield replace(line, strategy=each.strategy, notes=(*line.notes, *_notes(result)))
         for name, reason in getattr(result, "skipped", {}).items():
-            yield Line(values, strategy=name, error=reason)
+            yield TableLine(values, strategy=name, error=reason)
     else:
         judged = getattr(result, "winner", result)
         unsafe = getattr(judged, "unsafe", False) or getattr(judged, "safe", None) is False
         for cells in _pieces(result) if result.kind == "formula-solution" else [_cells(result)]:
-            yield Line(values, cells, None, (*_size(values, judged), *_notes(result)), error, unsafe)
+            yield TableLine(values, cells, None, (*_size(values, judged), *_notes(result)), error, unsafe)
 
 
-def columns_of(lines: list[Line]) -> list[str]:
+def columns_of(lines: list[TableLine]) -> list[str]:
     names = dict.fromkeys(name for line in lines for name in line.cells)
     return [name for name in names if any(line.cells.get(name) is not None for line in lines)]
 
@@ -86,8 +86,8 @@ def _cells(result: Any) -> Cells:
     match result.kind:
         case "formula-score":
             return {
-                "win": Curve(result.win_formula),
-                "expected_right": Curve(result.expected_right_formula),
+                "win": CurveCell(result.win_formula),
+                "expected_right": CurveCell(result.expected_right_formula),
             }
         case "score":
             return _picked(result, "win", "expected_right", "fewest_right")
@@ -101,9 +101,9 @@ def _cells(result: Any) -> Cells:
             name = "expected_score" if result.scored else "win"
             return {name: _sampled(result.mean, result), "trials": result.trials}
         case "solution" | "story-solution":
-            bounds = Bounds(result.lower, result.upper, result.upper_checked)
+            bounds = BoundsCell(result.lower, result.upper, result.upper_checked)
             is_known = result.lower is not None or result.upper is not None
-            found = result.estimate and Estimate(
+            found = result.estimate and EstimateCell(
                 result.estimate.mean, result.estimate.stderr or None, result.seed
             )
             return {
@@ -111,15 +111,15 @@ def _cells(result: Any) -> Cells:
                 **({"reached": found} if found else {}),
             }
         case "bulb-solution":
-            cells: Cells = {"least_mean_days": Bounds(result.lower, result.upper, result.upper_checked)}
+            cells: Cells = {"least_mean_days": BoundsCell(result.lower, result.upper, result.upper_checked)}
             if rival := result.estimate:
                 cells |= {
                     "protocol": rival.protocol,
-                    "mean_days": Estimate(rival.mean, rival.stderr, rival.seed),
+                    "mean_days": EstimateCell(rival.mean, rival.stderr, rival.seed),
                 }
             return cells
         case "bulb-check":
-            mean = result.mean_exact or (None if result.mean is None else Estimate(result.mean))
+            mean = result.mean_exact or (None if result.mean is None else EstimateCell(result.mean))
             return {"mean_days": mean, "safe": _PROVED[result.safe], "terminates": _PROVED[result.terminates]}
         case "bulb-simulation":
             return {"mean_days": _days(result), **_picked(result, "trials", "wrong", "unfinished")}
@@ -157,22 +157,22 @@ def _pieces(solution: Any) -> Iterator[Cells]:
     optimal = "not settled" if not solution.optimal else "yes" if solution.upper_checked else "solver's word"
     for piece in solution.pieces:
         yield {
-            _objective(solution): Curve(piece.formula, piece.low, piece.high),
+            _objective(solution): CurveCell(piece.formula, piece.low, piece.high),
             "for_p": f"{piece.low:.6g} to {piece.high:.6g}",
             "optimal": optimal,
         }
 
 
-def _sampled(value: float, result: Any) -> Estimate:
+def _sampled(value: float, result: Any) -> EstimateCell:
     """Trials that all came out alike have no spread, but that does not make their mean sure."""
-    return Estimate(value, result.stderr or None, result.seed)
+    return EstimateCell(value, result.stderr or None, result.seed)
 
 
-def _days(simulation: Any) -> Estimate | None:
+def _days(simulation: Any) -> EstimateCell | None:
     if simulation.mean is not None:
         return _sampled(simulation.mean, simulation)
     least = simulation.mean_at_least
-    return None if least is None else Estimate(least, None, simulation.seed, is_floor=True)
+    return None if least is None else EstimateCell(least, None, simulation.seed, is_floor=True)
 
 
 def _alike(result: Any) -> str:

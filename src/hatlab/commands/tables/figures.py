@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from hatlab.commands.tables.cells import Bounds, Cell, Curve, Estimate, Line
-from hatlab.commands.tables.results import Table, label
+from hatlab.commands.tables.cells import BoundsCell, Cell, CurveCell, EstimateCell, TableLine
+from hatlab.commands.tables.results import ResultTable, label
 from hatlab.render.plotting import BAD, GOOD, MAIN, QUIET, SECOND
 from hatlab.render.terminal import harmless
 
@@ -26,13 +26,13 @@ _MARKS: dict[str, dict[str, Any]] = {
 }
 
 
-def draw(table: Table[Any], figure: Figure) -> None:
+def draw(table: ResultTable[Any], figure: Figure) -> None:
     axes, lines = figure.subplots(), table._lines
     column = next((name for line in lines for name in line.cells), "")
-    in_p = any(isinstance(line.cells.get(column), Curve) for line in lines)
+    in_p = any(isinstance(line.cells.get(column), CurveCell) for line in lines)
     varied = [name for name in table.varied if len({line.values[name] for line in lines}) > 1]
     across = "" if in_p else next(iter([*varied, *table.varied]), "")
-    series: dict[str, list[Line]] = defaultdict(list)
+    series: dict[str, list[TableLine]] = defaultdict(list)
     for line in lines:
         others = label({name: line.values[name] for name in varied if name != across})
         series[harmless(", ".join(filter(None, [line.strategy, others])))].append(line)
@@ -62,15 +62,15 @@ def draw(table: Table[Any], figure: Figure) -> None:
 
 def _marks(cell: Cell) -> list[tuple[str, float]]:
     match cell:
-        case Bounds(lower, upper, checked) if lower != upper or not checked:
+        case BoundsCell(lower, upper, checked) if lower != upper or not checked:
             at_most = "at most" if checked else "at most, on a solver's word"
             ends = [("reached, or at least", lower), (at_most, upper)]
             return [(mark, float(end)) for mark, end in ends if end is not None]
-        case Bounds(Fraction() as value) | (Fraction() | int() as value):
+        case BoundsCell(Fraction() as value) | (Fraction() | int() as value):
             return [("exact", float(value))]
-        case Estimate(value, _, _, True):
+        case EstimateCell(value, _, _, True):
             return [("reached, or at least", value)]
-        case Estimate(value, stderr):
+        case EstimateCell(value, stderr):
             return [("estimate" if stderr is None else "estimate, ± 2 standard errors", value)]
     return []
 
@@ -80,21 +80,21 @@ def _points(axes: Axes, cells: list[tuple[int, Cell]], color: Any) -> None:
     heights = [marks[0][1] if marks else float("nan") for _, marks in marked]
     axes.plot([x for x, _ in marked], heights, color=color, linewidth=1, alpha=0.6)
     for x, cell in cells:
-        if isinstance(cell, Bounds) and cell.lower is not None and cell.upper is not None:
+        if isinstance(cell, BoundsCell) and cell.lower is not None and cell.upper is not None:
             axes.plot([x, x], [float(cell.lower), float(cell.upper)], color=color, linestyle=":")
-        elif isinstance(cell, Estimate) and cell.stderr:
+        elif isinstance(cell, EstimateCell) and cell.stderr:
             axes.errorbar(x, cell.value, 2 * cell.stderr, color=color, capsize=3)
     for mark, style in _MARKS.items():
         if points := [(x, y) for x, marks in marked for name, y in marks if name == mark]:
             axes.plot(*zip(*points, strict=True), color=color, linestyle="", zorder=3, **style)
 
 
-def _key_of_marks(lines: list[Line], column: str) -> dict[str, dict[str, Any]]:
+def _key_of_marks(lines: list[TableLine], column: str) -> dict[str, dict[str, Any]]:
     used = {name for line in lines for name, _ in _marks(line.cells.get(column))}
     return {name: {"color": "#555", "linestyle": "", **x} for name, x in _MARKS.items() if name in used}
 
 
-def _warnings(axes: Axes, lines: list[Line], across: str, column: str) -> dict[str, dict[str, Any]]:
+def _warnings(axes: Axes, lines: list[TableLine], across: str, column: str) -> dict[str, dict[str, Any]]:
     """Crosses along the bottom where there is no value, and rings round those of unsafe protocols."""
     key: dict[str, dict[str, Any]] = {}
     marked = [(line.values.get(across, 0), _marks(line.cells.get(column)), line) for line in lines]
@@ -109,6 +109,6 @@ def _warnings(axes: Axes, lines: list[Line], across: str, column: str) -> dict[s
 
 def _curves(axes: Axes, cells: list[Cell], color: Any) -> None:
     for cell in cells:
-        if isinstance(cell, Curve):
+        if isinstance(cell, CurveCell):
             ps = [cell.low + (cell.high - cell.low) * (step + 0.01) / 100.02 for step in range(101)]
             axes.plot(ps, [float(cell.of_p(Fraction(p))) for p in ps], color=color)

@@ -1,12 +1,13 @@
 """What a command answers when it is given ranges."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
-from hatlab.commands.tables.cells import Line, lines_of
-from hatlab.commands.tables.writing import write
+from hatlab.commands.tables.cells import TableLine, lines_of, notes_on_saving
+from hatlab.commands.tables.writing import Math, for_people, write
 from hatlab.core.results import Result, plain
+from hatlab.render.blocks import Block, Paragraph, Span, Table
 from hatlab.runtime import outputs
 from hatlab.runtime.errors import FaultError
 from hatlab.runtime.files import FilePath
@@ -15,7 +16,7 @@ R = TypeVar("R", covariant=True)
 
 
 @dataclass(frozen=True)
-class Row(Generic[R]):
+class ResultRow(Generic[R]):
     """The `result` for these `values`, or the `failure`. One that could not be saved has both."""
 
     values: Mapping[str, int]
@@ -56,7 +57,7 @@ class Row(Generic[R]):
 
 
 @dataclass(frozen=True)
-class Table(Result, Generic[R]):
+class ResultTable(Result, Generic[R]):
     """A row for each combination of the settings that `varied`. All rows share the `seed`.
 
     It is not `finished` if Ctrl-C or the loss of a cluster ended the work.
@@ -66,7 +67,7 @@ class Table(Result, Generic[R]):
 
     command: str
     varied: tuple[str, ...]
-    rows: tuple[Row[R], ...]
+    rows: tuple[ResultRow[R], ...]
     seed: int | None
     finished: bool = True
     notes: tuple[str, ...] = ()
@@ -80,7 +81,7 @@ class Table(Result, Generic[R]):
         return any(row.faulted for row in self.rows)
 
     @property
-    def _lines(self) -> list[Line]:
+    def _lines(self) -> list[TableLine]:
         return [line for row in self.rows for line in lines_of(row.values, row.result, row.error)]
 
     @property
@@ -88,6 +89,19 @@ class Table(Result, Generic[R]):
         """What a reader needs to know of the whole."""
         stopped = "The work was stopped early. Rows that were under way give what they had."
         return [] if self.finished else [stopped]
+
+    def _blocks(self) -> list[Block]:
+        sheet = for_people(self._lines, self._remarks)
+        rows = [[cell.plain if isinstance(cell, Math) else cell for cell in row] for row in sheet.rows]
+        under = "\n".join([*sheet.notes, *self._notes_on_files(), *self.notes])
+        drawn = Table(sheet.header, rows, sheet.align)
+        return [drawn, Paragraph(Span(under, "quiet"))] if under else [drawn]
+
+    def _notes_on_files(self) -> Iterator[str]:
+        if saved := [path for row in self.rows if (path := getattr(row.result, "saved_in", None))]:
+            yield f"Each row has its own file: {', '.join(saved[:2])}{', ...' if saved[2:] else '.'}"
+        for row in self.rows:
+            yield from notes_on_saving(row.result)
 
     def to_dict(self) -> dict[str, Any]:
         whole = {
