@@ -14,3 +14,5 @@ def test_the_list_gives_each_puzzle_one_line(cli):
     table = cli("list").stdout.split("\n\n")[0].splitlines()[2:]
     assert sorted(line.split()[0] for line in table) == sorted(entry.name for entry in hatlab.puzzles())
     assert max(map(len, table)) <= 80
+    assert all(entry.headline[-1] in ".?" and entry.about for entry in hatlab.puzzles())
+    assert hatlab.show("ebert").about.startswith("All see all")

@@ -33,7 +33,15 @@ class Reference:
     def text(self) -> str:
         return read_text(self.path, SOURCE_BYTES)
 
+    def headline(self) -> str:
+        return self._opening().partition("\n")[0]
+
     def about(self) -> str:
+        """What the file says of itself, apart from the headline of a built-in puzzle."""
+        has_headline = self.built_in and self.path.stem == "puzzle"
+        return self._opening().partition("\n\n")[2] if has_headline else self._opening()
+
+    def _opening(self) -> str:
         """The file's docstring, or its opening comment."""
         if self.suffix == ".py":
             try:

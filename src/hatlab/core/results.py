@@ -61,6 +61,10 @@ class Result:
             raise nothing_to_draw(self)
         return plotting.plot(partial(figures.draw, self), path)
 
+    def _blocks(self) -> Sequence[Block]:
+        blocks: Sequence[Block] = _beside(self, "words").describe(self)
+        return blocks
+
     def __str__(self) -> str:
         from hatlab.render.terminal import as_text  # Rich is slow to import
 
@@ -71,8 +75,7 @@ class Result:
 
 
 def describe(result: Result) -> Sequence[Block]:
-    blocks: Sequence[Block] = _beside(result, "words").describe(result)
-    return blocks
+    return result._blocks()
 
 
 def nothing_to_draw(result: Result) -> InputError:

@@ -1,4 +1,6 @@
-"""The line with two colours, but one player sees nothing, and the others do not know who. The score is
+"""The line, with one blind player.
+
+The line with two colours, but one player sees nothing, and the others do not know who. The score is
 the number who are right.
 """
 

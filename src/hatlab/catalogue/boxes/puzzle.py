@@ -1,4 +1,6 @@
-"""The numbers of 100 prisoners lie in 100 boxes. Each prisoner, alone, may open half of the boxes.
+"""100 prisoners seek their own numbers.
+
+The numbers of 100 prisoners lie in 100 boxes. Each prisoner, alone, may open half of the boxes.
 All must find their own number.
 
 Source: Eugene Curtin and Max Warshauer, "The Locker Puzzle", The Mathematical Intelligencer 28 (2006).

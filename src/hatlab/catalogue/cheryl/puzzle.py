@@ -1,4 +1,6 @@
-"""Cheryl lists ten dates, and tells Albert the month of her birthday and Bernard the day. When is it?
+"""When is Cheryl's birthday?
+
+Cheryl lists ten dates, and tells Albert the month of her birthday and Bernard the day. When is it?
 
 Source: set in the Singapore and Asian Schools Math Olympiad of 8 April 2015.
 """

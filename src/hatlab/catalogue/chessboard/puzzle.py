@@ -1,4 +1,6 @@
-"""Each square of a chessboard has a coin on it, and one hides a key. Alice is shown which, and must turn
+"""Turn one coin to point at a square.
+
+Each square of a chessboard has a coin on it, and one hides a key. Alice is shown which, and must turn
 over one coin. Bob sees only the coins, and must find the key.
 
 With hostile=true an enemy lays the coins and hides the key.

@@ -1,4 +1,6 @@
-"""Did one of the diners pay for the meal, or their boss? They want to find out without learning which diner.
+"""Did one of the diners pay?
+
+Did one of the diners pay for the meal, or their boss? They want to find out without learning which diner.
 
 Each pair of neighbours tosses a coin in secret. Each diner then says whether their two coins differ,
 but a diner who paid says the opposite. A world is the payer and the coins.

@@ -1,4 +1,6 @@
-"""You have two eggs, and a tower of 100 floors. In 14 drops, find the highest floor from which an egg
+"""Two eggs and a hundred floors.
+
+You have two eggs, and a tower of 100 floors. In 14 drops, find the highest floor from which an egg
 does not break. It may be the ground, which is floor 0.
 
 Source: Konhauser, Velleman and Wagon, Which Way Did the Bicycle Go?, where the tower has 36 floors.

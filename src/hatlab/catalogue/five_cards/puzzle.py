@@ -1,4 +1,6 @@
-"""An assistant is dealt five cards, hides one, and lays the other four in a row. The magician sees the
+"""Four cards in a row name the fifth.
+
+An assistant is dealt five cards, hides one, and lays the other four in a row. The magician sees the
 row, and must name the hidden card.
 
 Source: William Fitch Cheney's trick, first printed in Wallace Lee's "Math Miracles".

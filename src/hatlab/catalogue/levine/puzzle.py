@@ -1,4 +1,6 @@
-"""Each player wears a stack of black and white hats, and sees only the others' stacks.
+"""Point at a black hat in your stack.
+
+Each player wears a stack of black and white hats, and sees only the others' stacks.
 Each points at a hat in their own. They win if all point at black.
 
 Source: Lionel Levine, 2010. See Buhler and others, "On Levine's Notorious Hat Puzzle" (arXiv

@@ -1,4 +1,6 @@
-"""The line, but an answer can carry a tone of voice, which later players hear.
+"""The line, with tones of voice.
+
+The line, but an answer can carry a tone of voice, which later players hear.
 
 A move is a colour, or a pair (colour, tone). There are as many tones as colours.
 """

@@ -1,4 +1,6 @@
-"""Alice fills a random row of a 3 by 3 square with bits whose sum is even, and Bob a random column with
+"""A row and a column must agree.
+
+Alice fills a random row of a 3 by 3 square with bits whose sum is even, and Bob a random column with
 bits whose sum is odd. Neither knows the other's line. They must agree where the two cross.
 
 Source: the Mermin-Peres game. See Greg Egan, "The Mermin-Peres Magic Square Game".

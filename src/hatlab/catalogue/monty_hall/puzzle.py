@@ -1,4 +1,6 @@
-"""A car is behind one of three doors. You choose a door, the host opens another that hides a goat, and
+"""Change doors, or stay.
+
+A car is behind one of three doors. You choose a door, the host opens another that hides a goat, and
 you choose again.
 
 Source: Steve Selvin, in a letter to The American Statistician, 1975.

@@ -1,4 +1,6 @@
-"""Candidates come one by one, in a random order. You learn only whether each is the best so far, and
+"""Stop at the best candidate.
+
+Candidates come one by one, in a random order. You learn only whether each is the best so far, and
 must hire or refuse on the spot. You win if you hire the best of all.
 
 Source: see Thomas Ferguson, "Who Solved the Secretary Problem?", Statistical Science 4 (1989).

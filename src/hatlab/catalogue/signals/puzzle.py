@@ -1,4 +1,6 @@
-"""All see the others' hats. At the same moment, each raises a hand or does not. Then all must name
+"""A show of hands, and then a guess.
+
+All see the others' hats. At the same moment, each raises a hand or does not. Then all must name
 their own colour.
 """
 

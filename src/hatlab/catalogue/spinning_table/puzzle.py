@@ -1,4 +1,6 @@
-"""Four cups stand round a table, and some are upside down. You are blindfolded. In each move the table is
+"""Turn every cup up, blindfold.
+
+Four cups stand round a table, and some are upside down. You are blindfolded. In each move the table is
 spun, and you turn over the cups at any places that you choose. You win as soon as all are upright.
 
 Source: one of a family that Martin Gardner made known in 1979. See Peter Kagey, "Spinning switches on a

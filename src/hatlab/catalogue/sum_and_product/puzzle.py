@@ -1,4 +1,6 @@
-"""Two numbers have 1 < x < y and x + y ≤ 100. P is told their product, and S their sum. What are they?
+"""Find two numbers from their remarks.
+
+Two numbers have 1 < x < y and x + y ≤ 100. P is told their product, and S their sum. What are they?
 
 Source: Hans Freudenthal, 1969. Its history is in van Ditmarsch, Ruan and Verbrugge, "Sum and
 Product in Dynamic Epistemic Logic".

@@ -1,4 +1,6 @@
-"""Three hats show positive whole numbers, one the sum of the other two. A, B and C pass, and then A says 50.
+"""One hat is the sum of the other two.
+
+Three hats show positive whole numbers, one the sum of the other two. A, B and C pass, and then A says 50.
 
 What are the other two numbers? The players can imagine numbers of any size. The worlds tested are those in
 which the last speaker wears `number`, and nobody wears more than twice that.

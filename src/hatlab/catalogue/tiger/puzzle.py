@@ -1,4 +1,6 @@
-"""A tiger is behind one of two doors, and treasure behind the other. At each step, two agents who cannot
+"""Two agents listen for a tiger.
+
+A tiger is behind one of two doors, and treasure behind the other. At each step, two agents who cannot
 talk each listen or open a door. They do best to open the same door at the same step.
 
 If both listen, each hears the tiger's true side 85 times in 100. If either opens, the tiger is placed

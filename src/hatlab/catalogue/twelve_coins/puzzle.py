@@ -1,4 +1,6 @@
-"""One of twelve coins is false, and is too heavy or too light. With three weighings on a balance, say
+"""Find the false coin in three weighings.
+
+One of twelve coins is false, and is too heavy or too light. With three weighings on a balance, say
 which it is, and how it is false.
 
 Source: see Ian Stewart, "To Find Fake Coin", SIAM News, December 2006.

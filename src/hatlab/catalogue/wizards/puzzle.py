@@ -1,4 +1,6 @@
-"""A wizard's children have ages that add up to the number of the bus, and multiply to his own. Which bus?
+"""Which bus are the wizards on?
+
+A wizard's children have ages that add up to the number of the bus, and multiply to his own. Which bus?
 
 A world is the children's ages. Both wizards know the bus, so leaving out buses above `most` tells them
 nothing. Nor is an answer lost: bus 13 leaves two ages in doubt, and one more child aged 1 carries both
