@@ -10,7 +10,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
-import charset_normalizer
 import platformdirs
 
 from hatlab.runtime import progress, signals
@@ -24,6 +23,8 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 def read_text(path: FilePath, most_bytes: Limit) -> str:
     """A file's text with plain newlines, from UTF-8, UTF-16 or Windows-1252."""
+    import charset_normalizer  # it is slow to import
+
     try:
         with Path(path).open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe, whose length shows only on reading

@@ -28,7 +28,8 @@ from hatlab.runtime.workers.processes import descendants, kill_all
 _IDLE_SECONDS = 60
 _LOOK_SECONDS = 0.5
 _REPORT_BYTES = 2**16
-_ALWAYS = ("hatlab.commands.dispatch", "numpy")  # or the first worker would import them, and then we would
+# Or the first worker would import them, and then we would.
+_ALWAYS = ("hatlab.commands.dispatch", "charset_normalizer", "numpy")
 _NEVER = ("hatlab.__main__", "hatlab.cli", "hatlab.catalogue.")
 # Those that hatlab imports only inside its functions. A library of the user's may do anything on import.
 _LIBRARIES = {
