@@ -1,5 +1,6 @@
 """Recording a call of a strategy or a story, so that a watch can make it again with the same luck."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -170,10 +171,7 @@ def every_roll(
         sides_of.clear()
         result = run(roll)
         del script[len(sides_of) :]
-        one_in = 1
-        for sides in sides_of:
-            one_in *= sides
-        yield result, tuple(script), one_in
+        yield result, tuple(script), math.prod(sides_of)
         while script and script[-1] + 1 >= sides_of[len(script) - 1]:
             script.pop()
         if not script:

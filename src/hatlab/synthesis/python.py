@@ -34,23 +34,9 @@ _HELPERS = {
     ),
 }
 _CHAINS = {("^", "^"), *((outer, inner) for outer in "+-" for inner in ("+", "-", "sum of both"))}
-_RESERVED = {*re.findall(r"\w+(?=\()", " ".join(form.code for form in FORMS.values()))} | {
-    *(
-        "me",
-        "guess",
-        "entry",
-        "other",
-        "place",
-        "row",
-        "column",
-        "word",
-        "bit",
-        "option",
-        "number",
-        "name",
-        "value",
-    )
-}
+_RESERVED = {*re.findall(r"\w+(?=\()", " ".join(form.code for form in FORMS.values()))}
+_RESERVED |= {"me", "guess", "entry", "other", "place", "row", "column"}
+_RESERVED |= {"word", "bit", "option", "number", "name", "value"}
 
 
 class _Code(str):

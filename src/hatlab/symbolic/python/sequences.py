@@ -8,7 +8,7 @@ from typing import Any
 from hatlab.runtime.errors import Declined
 from hatlab.symbolic.merging import merge, merge_all
 from hatlab.symbolic.python.comparisons import as_integer, equal, flag, stored, truth
-from hatlab.symbolic.python.contents import Box, Entries, ListContent, certain, guarded, packed
+from hatlab.symbolic.python.contents import Box, Entries, ListContent, certain, class_of, guarded, packed
 from hatlab.symbolic.python.flow import Flow
 from hatlab.symbolic.python.instances import object_class
 from hatlab.symbolic.python.iteration import (
@@ -24,10 +24,6 @@ from hatlab.symbolic.python.iteration import (
 from hatlab.symbolic.python.plain import attempt, flat
 from hatlab.symbolic.space import Condition
 from hatlab.symbolic.values import Unknown, is_integer, is_plain, mapped
-
-
-def kind_of(sequence: Any) -> type:
-    return sequence.kind if isinstance(sequence, Box) else tuple
 
 
 def get(run: Flow, sequence: Any, index: Any) -> Any:
@@ -64,7 +60,7 @@ def _for_each_slice(run: Flow, bounds: slice, action: Callable[[slice], Any]) ->
 
 
 def _get_slice(run: Flow, sequence: Any, bounds: slice) -> Any:
-    entries, kind = stored(run, sequence), kind_of(sequence)
+    entries, kind = stored(run, sequence), class_of(sequence)
     attempt(run, bounds.indices, 0)
     if certain(entries) or (bounds.start is bounds.stop is None and bounds.step in (None, 1, -1)):
         return new_sequence(run, kind, entries[bounds])
@@ -162,15 +158,15 @@ def extend(run: Flow, box: Box, iterable: Any, /) -> None:
 
 
 def joined(run: Flow, left: Any, right: Any) -> Any:
-    return new_sequence(run, kind_of(left), stored(run, left) + stored(run, right))
+    return new_sequence(run, class_of(left), stored(run, left) + stored(run, right))
 
 
 def repeated(run: Flow, sequence: Any, times: Any) -> Any:
     entries = stored(run, sequence)
     if not isinstance(times, Unknown):
-        return new_sequence(run, kind_of(sequence), attempt(run, operator.mul, entries, times))
+        return new_sequence(run, class_of(sequence), attempt(run, operator.mul, entries, times))
     copies = [guarded(entries, times.where(copy.__lt__)) for copy in range(times.bounds[1])]
-    return new_sequence(run, kind_of(sequence), tuple(entry for copy in copies for entry in copy))
+    return new_sequence(run, class_of(sequence), tuple(entry for copy in copies for entry in copy))
 
 
 def contains(run: Flow, entries: Entries, value: Any) -> Any:
