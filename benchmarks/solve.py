@@ -19,9 +19,8 @@ from typing import Any
 
 from benchmarks.measure import Measure, children_time, cold, measure, print_table
 from hatlab import Game
-from hatlab.hats.search.graphs import named_graph
-from hatlab.hats.search.methods import theorems
-from hatlab.hats.search.question import at_least_right
+from hatlab.hats.graphs import named_graph
+from hatlab.hats.search.question import apply_theorems, at_least_right
 from hatlab.hats.search.schedule import METHODS
 from hatlab.hats.solving import HatSolving
 from hatlab.search.findings import SearchOptions
@@ -105,7 +104,7 @@ def search(game: Game, objective: str, proof_seconds: float = 0) -> Fraction | i
 
 
 def without_theorems(game: Game) -> Fraction:
-    methods = {method: pace for method, pace in METHODS.items() if method is not theorems.run}
+    methods = {method: pace for method, pace in METHODS.items() if method is not apply_theorems}
     searching = Search(at_least_right(game, 1), random.Random(0), methods)
     next(None for _ in searching.steps() if searching.state.upper.value < 1)
     return searching.state.upper.value

@@ -11,7 +11,7 @@ import pytest
 from support.cluster import local_cluster
 
 import hatlab
-from hatlab.hats.search import batch
+from hatlab.hats.search import hat_number
 from hatlab.runtime import progress, signals
 from hatlab.runtime.workers import cluster as clusters
 from hatlab.runtime.workers import open_pool
@@ -59,14 +59,14 @@ def test_trials_outlive_a_worker(cli, tmp_path, puzzle):
 
 @pytest.mark.slow
 def test_a_batch_outlives_a_graph_that_kills_its_workers(monkeypatch, tmp_path):
-    search = batch._search
+    search = hat_number._search
 
     def frail(*arguments):
         if arguments[-1][0] == "bipartite:3,3":
             os.kill(os.getpid(), signal.SIGKILL)
         return search(*arguments)
 
-    monkeypatch.setattr(batch, "_search", frail)
+    monkeypatch.setattr(hat_number, "_search", frail)
     found = hatlab.hat_number(["bipartite:3,3", "complete:3"], out=tmp_path / "all.json", workers=2)
     assert [each.optimal for each in found.results] == [False, True]
     assert "bipartite:3,3" in found.notes[0] and "SIGKILL" in str(found)

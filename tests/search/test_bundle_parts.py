@@ -18,10 +18,10 @@ from hatlab.hats.search.bundle.contents import _glossary
 from hatlab.hats.search.bundle.parts.construction import CONSTRUCTIONS, RULES
 from hatlab.hats.search.bundle.parts.large_games import score_by_totals
 from hatlab.hats.search.bundle.parts.rules import CheckedQuestion, HatRules, graph_rules, score
-from hatlab.hats.search.methods import plain, theorems
-from hatlab.hats.search.question import HatQuestion
+from hatlab.hats.search.methods import sat
+from hatlab.hats.search.models.symmetry import check_seats_alike
+from hatlab.hats.search.question import HatQuestion, apply_theorems
 from hatlab.hats.search.saved.records import write_functions, write_keys
-from hatlab.hats.search.seats import check_seats_alike
 from hatlab.hats.search.strategies.constructions import CONSTRUCTIONS as BUILDERS
 from hatlab.hats.search.strategies.plans import construction_plan, score_plan, strategy_of
 from hatlab.search.bundle.contents import Glossary
@@ -52,7 +52,7 @@ def evidence_of(question, methods, folder, glossary):
     found = []
 
     def watched(question, state):
-        with closing(method.run(question, state)) as run:
+        with closing(method(question, state)) as run:
             for finding in run:
                 found.extend([finding.evidence] if isinstance(finding, Upper) and finding.evidence else [])
                 yield finding
@@ -85,7 +85,7 @@ def test_evidence_for_a_game_gives_its_bound_and_no_false_one_under_other_rules(
     if data.draw(st.booleans()):
         game = game.replace(won=lambda hats, made: random.Random(repr((hats, made))).random() < 0.4)
     question, folder = HatQuestion(game, goal, same_rule), tmp_path_factory.mktemp("formulas")
-    found = evidence_of(question, [theorems, relaxation, cadical], folder, _glossary)
+    found = evidence_of(question, [apply_theorems, relaxation.run, cadical.run], folder, _glossary)
     asked = game if goal == "win" else game.replace(won=None)
     for evidence in found:
         assert bound_by(CheckedQuestion(rules_of(asked, same_rule), goal), evidence) == bound_from(
@@ -100,7 +100,7 @@ def test_evidence_for_a_game_gives_its_bound_and_no_false_one_under_other_rules(
                     assert bound_by(CheckedQuestion(rules_of(changed), goal), evidence) >= best
 
 
-@pytest.mark.parametrize("method", [plain, cadical])
+@pytest.mark.parametrize("method", [sat.plain, cadical.run])
 def test_a_proof_with_several_guesses_holds_for_no_more_guesses(tmp_path, method):
     game = Game(players=3, colors_per_player=[3, 3, 3], guesses=[2, 2, 1], sight=[[1], [2], []])
     [evidence] = evidence_of(HatQuestion(game, "sure-win"), [method], tmp_path, _glossary)
@@ -117,7 +117,9 @@ def test_a_sure_win_on_a_graph_is_ruled_out_as_the_engines_rule_it_out(tmp_path_
     sight = [[q for q in seats if q != p and chance.random() < 0.6] for p in seats]
     game = Game(players=len(palettes), colors_per_player=palettes, sight=sight)
     question = HatQuestion(game, "sure-win")
-    for evidence in evidence_of(question, [theorems, cadical], tmp_path_factory.mktemp("graph"), _glossary):
+    for evidence in evidence_of(
+        question, [apply_theorems, cadical.run], tmp_path_factory.mktemp("graph"), _glossary
+    ):
         assert bound_by(CheckedQuestion(rules_of(game), "sure-win"), evidence) == bound_from(
             question, evidence
         )
@@ -133,7 +135,10 @@ def test_evidence_for_a_story_gives_its_bound(tmp_path_factory, source):
     if model := question.model():  # otherwise branching settles it before the solvers are asked
         assume(model.formula.costs and model.formula.value(0) == tree.most)
     for evidence in evidence_of(
-        question, [branching, relaxation, cadical], folder, lambda asked: Glossary("", "{}".format, str)
+        question,
+        [branching.run, relaxation.run, cadical.run],
+        folder,
+        lambda asked: Glossary("", "{}".format, str),
     ):
         assert bound_by(CheckedStory(written), evidence) == bound_from(question, evidence)
 

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from hatlab import Game
 from hatlab.commands.dispatch import answer
-from hatlab.hats.search.loops import cover
+from hatlab.hats.search.methods import codes
 from hatlab.hats.search.question import HatQuestion
 from hatlab.runtime.loops import Loop
 from hatlab.runtime.workers import isolated
@@ -30,8 +30,8 @@ def test_the_cover_is_the_same_compiled_or_not(seed, size):
         part.astype(np.int64) for each in (by_row, by_row.tocsc()) for part in (each.indptr, each.indices)
     ]
     arguments = *parts, chance.choice([0.1, 0.2, 0.3], size), size + 20, seed
-    plain = Loop(cover._cheapest_cover, patience=math.inf).run(0, *arguments)
-    assert plain.tolist() == cover.CHEAPEST_COVER.run(math.inf, *arguments).tolist()
+    plain = Loop(codes._cheapest_cover, patience=math.inf).run(0, *arguments)
+    assert plain.tolist() == codes.CHEAPEST_COVER.run(math.inf, *arguments).tolist()
     assert (by_row @ plain).all()
 
 

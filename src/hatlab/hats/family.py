@@ -8,7 +8,6 @@ from hatlab.core import keys
 from hatlab.core.family import Maker, call_maker
 from hatlab.core.strategy import parameters_of, positional_arguments
 from hatlab.games.family import SCORING, TeamFamily
-from hatlab.hats import graphs
 from hatlab.hats.rules.game import COUNTS, FUNCTIONS, KEYS, Game
 from hatlab.hats.rules.wording import in_words
 from hatlab.runtime.errors import InputError, LimitError, brief
@@ -51,7 +50,9 @@ class Hats(TeamFamily):
         return Maker({**own, **{key: None for key in self.file_keys if key not in own}}, make)
 
     def from_notation(self, given: Any) -> tuple[str, Maker] | None:
-        found = graphs.as_puzzle(given)
+        from hatlab.hats.graphs import as_puzzle  # a puzzle of the catalogue need not load it
+
+        found = as_puzzle(given)
         return found and (found[0], Maker(self.file_keys, OnGraph(*found), shown_colors=2))
 
     def in_words(self, rules: Game) -> tuple[str, ...]:
@@ -69,6 +70,8 @@ class OnGraph:
     graph: tuple[tuple[int, ...], ...]
 
     def __call__(self, **changes: Any) -> Game:
+        from hatlab.hats.search.problem import graph_game
+
         name, players = self.name, len(self.graph)
         if changes.keys().isdisjoint(("colors", "colors_per_player")):
             raise InputError(
@@ -77,7 +80,7 @@ class OnGraph:
             )
         if changes.get("players", players) != players:
             raise InputError(f"{name} has {players} players, one at each vertex, not {changes['players']}")
-        return _changed(Game(players=players, sight=graphs.sight_of(self.graph)), changes, name)
+        return _changed(Game(players=players, sight=graph_game(self.graph, 2).sight), changes, name)
 
 
 def _game_of(p: object = None, **keys: Any) -> Game:

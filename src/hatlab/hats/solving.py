@@ -17,10 +17,10 @@ from hatlab.hats.graphs import batch_of, one_graph
 from hatlab.hats.results import HatEstimate, Score
 from hatlab.hats.rules.game import Game
 from hatlab.hats.rules.referee import observations
-from hatlab.hats.search.batch import hat_numbers
-from hatlab.hats.search.hat_number import GUESSES, earlier_hat_number, hat_number_of
+from hatlab.hats.search.hat_number import GUESSES, earlier_hat_number, hat_number_of, hat_numbers
 from hatlab.hats.search.instance import HatInstance
 from hatlab.hats.search.levels import Levels, LevelSearch
+from hatlab.hats.search.models.symmetry import check_seats_alike
 from hatlab.hats.search.opening import adopted, simple_bound, simple_rules
 from hatlab.hats.search.playable import PlayableHats
 from hatlab.hats.search.problem import OBJECTIVES, Graph
@@ -28,7 +28,6 @@ from hatlab.hats.search.question import UNSCORED, HatQuestion, at_least_right
 from hatlab.hats.search.results import HatNumber, HatNumbers
 from hatlab.hats.search.saved import records
 from hatlab.hats.search.schedule import METHODS
-from hatlab.hats.search.seats import check_seats_alike
 from hatlab.hats.search.strategies.rows import chances_of, most_turns
 from hatlab.hats.search.strategies.script import script_of
 from hatlab.hats.team import HatGame

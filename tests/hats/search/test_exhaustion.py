@@ -13,9 +13,8 @@ from hatlab import Game
 from hatlab.catalogue.levine.puzzle import game as levine
 from hatlab.hats.search.bundle.parts.rules import CheckedQuestion, HatRules
 from hatlab.hats.search.bundle.parts.slices import by_slices
-from hatlab.hats.search.evidence.responses import Exhaustion
-from hatlab.hats.search.methods import responses, slices
-from hatlab.hats.search.models.gains import gains_of
+from hatlab.hats.search.evidence import responses, slices
+from hatlab.hats.search.evidence.responses import RussianDolls, gains_of
 from hatlab.hats.search.question import HatQuestion
 from hatlab.search.evidence.bounds import bound_from
 from hatlab.search.search import Search
@@ -71,7 +70,7 @@ def test_responses_give_the_optimum_and_no_less_in_any_order(drawn, luck):
     assert upper.value == best == bound_from(question, upper.evidence)
 
     table, _, total = gains_of(question)
-    assert Exhaustion(table).moves_alike or not pointing
+    assert RussianDolls(table).moves_alike or not pointing
     order = luck.sample(range(len(table)), len(table))
     rest = [luck.choice([total, luck.randint(0, total)]) for _ in order[1:]]
     with pytest.raises(ValueError, match="some strategy beats"):

@@ -11,9 +11,10 @@ from pysat.solvers import Cadical195
 
 import hatlab
 from hatlab import Game
-from hatlab.hats.search.evidence.elimination import always_more_than
-from hatlab.hats.search.graphs import named_graph
-from hatlab.hats.search.methods import cycles
+from hatlab.hats.graphs import named_graph
+from hatlab.hats.search.evidence.elimination import always_more_than, rules_out
+from hatlab.hats.search.evidence.theorems import THEOREMS
+from hatlab.hats.search.methods.constructions import on_cycles
 from hatlab.hats.search.question import HatQuestion, on_graph
 
 
@@ -80,14 +81,14 @@ def split_games(draw):
 def test_no_elimination_rules_out_a_win_that_exists(split):
     game, front, back = split
     question = HatQuestion(game, "sure-win")
-    assert not (question.eliminates(front, back) and solver_finds_a_win(question, 3_000))
+    assert not (rules_out(question, front, back) and solver_finds_a_win(question, 3_000))
 
 
 @pytest.mark.parametrize(("name", "colors"), [("cycle:4", 3), ("windmill:3,2", 4), ("book:2,3", 4)])
 def test_no_split_at_all_is_accepted_for_a_graph_that_wins(name, colors):
     question = on_graph(named_graph(name), colors)
     teams = [team for size in range(3) for team in itertools.product(range(-1, 6), repeat=size)]
-    assert not any(question.eliminates(front, back) for front in teams for back in teams)
+    assert not any(rules_out(question, front, back) for front in teams for back in teams)
 
 
 def test_an_elimination_is_saved_and_checked_again(tmp_path):
@@ -102,7 +103,7 @@ def test_an_elimination_is_saved_and_checked_again(tmp_path):
 
 def test_the_theorem_on_cycles_needs_one_whole_ring():
     def applies(graph, colors=3):
-        return on_graph(graph, colors).theorem("long-cycle") is not None
+        return THEOREMS["long-cycle"](on_graph(graph, colors)) is not None
 
     assert [n for n in range(3, 15) if applies(named_graph(f"cycle:{n}"))] == [7, 8, 10, 11, 13, 14]
     assert not applies(named_graph("cycle:7"), colors=2)
@@ -114,5 +115,5 @@ def test_the_theorem_on_cycles_needs_one_whole_ring():
 @pytest.mark.parametrize("length", [6, 9, 12, 33])
 def test_the_rule_for_cycles_always_wins(length):
     question = on_graph(named_graph(f"cycle:{length}"), 3)
-    [found] = cycles.run(question, None)
+    [found] = on_cycles(question, None)
     assert question.score(found.plan)[0] == 1

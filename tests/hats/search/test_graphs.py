@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 from hatlab import InputError, LimitError
-from hatlab.hats.search.graphs import from_networkx, named_graph, read_graphs
+from hatlab.hats.graphs import from_networkx, named_graph, read_graphs
 
 SQUARE = ((1, 3), (0, 2), (1, 3), (0, 2))
 

@@ -9,7 +9,7 @@ from hatlab import Game, InputError
 from hatlab.commands.opening import open_puzzle
 from hatlab.core.puzzle import Settings
 from hatlab.games.solve.results import solution_record
-from hatlab.hats.search.graphs import named_graph
+from hatlab.hats.graphs import named_graph
 from hatlab.hats.search.hat_number import hat_number_of
 from hatlab.hats.search.verification import verify_record
 from hatlab.search.findings import SearchOptions

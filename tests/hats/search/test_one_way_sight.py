@@ -5,7 +5,7 @@ import itertools
 import networkx as nx
 import pytest
 
-from hatlab.hats.search.graphs import from_networkx
+from hatlab.hats.graphs import from_networkx
 from hatlab.hats.search.hat_number import hat_number_of
 from hatlab.search.findings import SearchOptions
 

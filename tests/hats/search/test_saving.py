@@ -15,11 +15,10 @@ import hatlab
 from hatlab import Game, InputError
 from hatlab.cli.output import answer
 from hatlab.games.solve.results import solution_record
-from hatlab.hats.search.batch import hat_numbers
+from hatlab.hats.search.hat_number import hat_numbers
 from hatlab.hats.search.saved import records
 from hatlab.hats.search.strategies.plans import IDLE
 from hatlab.hats.search.verification import verify_record
-from hatlab.hats.search.words import strategy as search_strategy
 from hatlab.hats.solving import HatSolving
 from hatlab.runtime.workers import Pool
 from hatlab.search import running
@@ -219,7 +218,7 @@ def test_an_unsaved_answer_is_printed(tmp_path, here, full_disk, capsys, as_json
 
 
 def test_a_saved_strategy_is_not_advised_to_be_saved(tmp_path, here, monkeypatch):
-    monkeypatch.setattr(search_strategy, "_MOST_WORDS", 1)
+    monkeypatch.setattr("hatlab.hats.search.words._MOST_WORDS", 1)
     assert "--out FILE" in str(checked(sample("covering")).result)
     text = str(hatlab.solve(EBERT, out=saved(tmp_path / "best.json", sample("covering"))))
     assert "--out" not in text and "The whole strategy is in" in text

@@ -16,14 +16,14 @@ from support.solving import best_strategy
 import hatlab
 from hatlab import Game, InputError
 from hatlab.core.strategy import Strategy
+from hatlab.hats.graphs import named_graph
 from hatlab.hats.search.bundle.parts.cores import cores_of
 from hatlab.hats.search.bundle.parts.large_games import score_glued
 from hatlab.hats.search.bundle.parts.rules import HatRules
 from hatlab.hats.search.evidence.cores import cores
 from hatlab.hats.search.evidence.theorems import THEOREMS
-from hatlab.hats.search.graphs import named_graph
 from hatlab.hats.search.hat_number import hat_number_of
-from hatlab.hats.search.methods import gluing, plain
+from hatlab.hats.search.methods import gluing, sat
 from hatlab.hats.search.question import HatQuestion, among, on_graph
 from hatlab.hats.search.saved.records import write_keys
 from hatlab.hats.search.strategies.plans import strategy_of
@@ -68,7 +68,7 @@ def can_win(game):
 
 def candidates(method, question):
     state = Search(question, random.Random(0), {}).state
-    return [each for each in method.run(question, state) if isinstance(each, Candidate)]
+    return [each for each in method(question, state) if isinstance(each, Candidate)]
 
 
 @given(graph_games())
@@ -78,14 +78,14 @@ def test_every_short_cut_agrees_with_a_clause_for_each_deal(game):
     assert any(can_win(among(game, team).game) for team in cores(game)) == wins
     assert cores(game) == cores_of(HatRules(write_keys(game), {}))
     if wins:
-        assert all(question.theorem(name) is None or question.theorem(name) >= 1 for name in THEOREMS)
-        [found] = candidates(plain, question)
+        assert all(theorem(question) is None or theorem(question) >= 1 for theorem in THEOREMS.values())
+        [found] = candidates(sat.plain, question)
         assert brute_force(game, Strategy(strategy_of(found.plan, game))).win == 1
 
 
 @given(graph_games(most_deals=1_500))
 def test_whatever_is_glued_wins_every_deal(game):
-    found = candidates(gluing, HatQuestion(game, "sure-win"))
+    found = candidates(gluing.run, HatQuestion(game, "sure-win"))
     assume(found)
     assert brute_force(game, Strategy(strategy_of(found[0].plan, game))).win == 1
     assert score_glued(HatRules(write_keys(game), {}), found[0].plan) == {"win": 1}
@@ -104,7 +104,7 @@ def test_whatever_is_glued_wins_every_deal(game):
 )
 def test_gluing_reaches_the_known_wins(name, colors, guesses):
     question = on_graph(named_graph(name), colors, guesses)
-    [found] = candidates(gluing, question)
+    [found] = candidates(gluing.run, question)
     assert question.score(found.plan)[0] == 1
     with pytest.raises(ValueError, match="too many colours"):
         score_glued(HatRules(write_keys(question.game.replace(colors=2 * colors)), {}), found.plan)

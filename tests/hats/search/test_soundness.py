@@ -15,13 +15,13 @@ from support.solving import best_strategy
 from hatlab import Game, InputError
 from hatlab.core.strategy import Strategy
 from hatlab.games.solve.results import solution_record
-from hatlab.hats.search import modelling
-from hatlab.hats.search.methods import codes, slices, symmetric, theorems
-from hatlab.hats.search.models import covering
-from hatlab.hats.search.question import HatQuestion
+from hatlab.hats.search.evidence import slices
+from hatlab.hats.search.methods import codes, sat
+from hatlab.hats.search.models import covering, recipes
+from hatlab.hats.search.models.symmetry import check_seats_alike
+from hatlab.hats.search.question import HatQuestion, apply_theorems
 from hatlab.hats.search.saved import records
 from hatlab.hats.search.schedule import METHODS, by_parts
-from hatlab.hats.search.seats import check_seats_alike
 from hatlab.hats.search.verification import verify_record
 from hatlab.search.evidence.bounds import bound_from
 from hatlab.search.findings import Candidate, SearchOptions, Upper
@@ -141,7 +141,7 @@ def test_graph_games(game):
 def test_theorems_where_hats_are_independent(game, weights, goal):
     game = game.replace(supply=None, at_least=None, hands=None, weights=weights and weights[: game.colors])
     best = known_optimum(game, goal)
-    assert all(upper.value >= best for upper in alone(theorems.run, HatQuestion(game, goal))[1])
+    assert all(upper.value >= best for upper in alone(apply_theorems, HatQuestion(game, goal))[1])
 
 
 @given(tiny(), st.sampled_from([None, [3, 1, 2], [1, 0, 2]]), st.integers(0, 2))
@@ -149,7 +149,7 @@ def test_theorems_where_few_may_be_right(game, weights, most):
     game = game.replace(supply=None, at_least=None, hands=None, weights=weights and weights[: game.colors])
     game = game.replace(passing=False, min_right=min(game.min_right, most), max_right=most)
     best = known_optimum(game, "win")
-    assert all(upper.value >= best for upper in alone(theorems.run, HatQuestion(game, "win"))[1])
+    assert all(upper.value >= best for upper in alone(apply_theorems, HatQuestion(game, "win"))[1])
 
 
 @given(graph_games())
@@ -159,13 +159,13 @@ def test_short_cuts_for_graphs_agree_with_the_plain_model(game):
 
     question = HatQuestion(game, "sure-win")
     assume(math.prod(game.colors_per_player) <= 36)
-    formula = modelling.general_formula(question).copy()
+    formula = recipes.general_formula(question).copy()
     formula.limit_cost(0)
     with Cadical195(formula.clauses) as solver:
         solver.conf_budget(5_000)
         wins = solver.solve_limited()
     assume(wins is not None)
-    for method in (cadical.run, by_parts, theorems.run, symmetric.run):
+    for method in (cadical.run, by_parts, apply_theorems, sat.within_symmetry):
         state, _ = alone(method, question, 30)
         assert state.lower.value <= wins <= state.upper.value, method.__module__
 

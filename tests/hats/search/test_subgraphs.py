@@ -3,16 +3,17 @@
 import random
 from contextlib import closing
 
-from hatlab.hats.search import modelling, schedule
-from hatlab.hats.search.graphs import named_graph
+from hatlab.hats.graphs import named_graph
+from hatlab.hats.search import schedule
+from hatlab.hats.search.models import recipes
 from hatlab.hats.search.question import on_graph
 from hatlab.search.search import Search
 from hatlab.search.turns import Pace
 
 
 def test_a_cycle_wins_before_the_whole_graph_is_modelled(monkeypatch):
-    sizes, build = set(), modelling.sure_formula
-    monkeypatch.setattr(modelling, "sure_formula", lambda part: sizes.add(part.game.players) or build(part))
+    sizes, build = set(), recipes.sure_formula
+    monkeypatch.setattr(recipes, "sure_formula", lambda part: sizes.add(part.game.players) or build(part))
     assert schedule.METHODS[schedule.by_cycles].wait < schedule.METHODS[schedule.by_subgraphs].wait < 0
     search = Search(on_graph(named_graph("petersen"), 3), random.Random(0), {schedule.by_cycles: Pace()})
     with closing(search.steps()) as steps:

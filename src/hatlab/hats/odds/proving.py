@@ -23,7 +23,7 @@ from hatlab.hats.odds.formulas import ZERO, coefficients, odds_of, polynomial_we
 from hatlab.hats.odds.scoring import weighed
 from hatlab.hats.rules.deals import own_weight, whole_odds
 from hatlab.hats.rules.game import Game, StandIn
-from hatlab.hats.search import modelling
+from hatlab.hats.search.models import recipes
 from hatlab.hats.search.models.deals import listed_deals
 from hatlab.hats.search.problem import Problem
 from hatlab.hats.search.strategies.plans import strategy_of
@@ -93,8 +93,8 @@ class ParetoSearch:
         # Symmetries then swap two colours only where their weights are the same for every p.
         labels = [weights.index(weight) + 1 if weight else 0 for weight in weights]
         labelled = Problem(StandIn(problem.game, labels), problem.goal, problem.same_rule)
-        recipe, formula = modelling.general_recipe(labelled), modelling.general_formula(labelled)
-        self.formula = modelling.breaking_symmetry(labelled, recipe, formula).formula.copy()
+        recipe, formula = recipes.general_recipe(labelled), recipes.general_formula(labelled)
+        self.formula = recipes.breaking_symmetry(labelled, recipe, formula).formula.copy()
         self.classes = _classes(labelled.game, weights, self.formula)
         self.top = sum((each.unit * each.amounts[-1] for each in self.classes), ZERO)
         scale = self.top.LC() / best.total.LC() / (problem.game.players if problem.counts_right else 1)

@@ -17,10 +17,10 @@ from hatlab.hats.odds.formulas import RationalFunction
 from hatlab.hats.odds.proving import BestSoFar, ParetoSearch
 from hatlab.hats.odds.results import FormulaPiece, FormulaSolution
 from hatlab.hats.rules.game import Game
+from hatlab.hats.search.models.symmetry import check_seats_alike
 from hatlab.hats.search.opening import adopted, simple_rules
 from hatlab.hats.search.question import HatQuestion
 from hatlab.hats.search.schedule import METHODS
-from hatlab.hats.search.seats import check_seats_alike
 from hatlab.hats.search.strategies.plans import IDLE
 from hatlab.runtime import clock, limits, progress
 from hatlab.runtime.errors import InputError, LimitError

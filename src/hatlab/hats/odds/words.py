@@ -3,7 +3,7 @@
 from hatlab.core.sizes import with_size
 from hatlab.games.solve.instance import MEASURES
 from hatlab.hats.odds.results import FormulaPiece, FormulaScore, FormulaSolution
-from hatlab.hats.search.words.strategy import describe_strategy
+from hatlab.hats.search.words import describe_strategy
 from hatlab.hats.words import ENGINES, for_a_shell
 from hatlab.render.blocks import Block, Paragraph, Span, Tone
 from hatlab.render.words import count

@@ -9,7 +9,7 @@ from hatlab.hats.rules.referee import has_won
 from hatlab.hats.rules.timetable import Turn
 from hatlab.hats.rules.view import View, view_of
 from hatlab.hats.search.models.deals import listed_deals
-from hatlab.hats.search.seats import check_seats_alike
+from hatlab.hats.search.models.symmetry import check_seats_alike
 from hatlab.hats.search.strategies.table import Key, key_of, listed_moves, portable, spelling
 from hatlab.runtime.limits import Limit
 from hatlab.search.models import tree

@@ -12,11 +12,11 @@ from hatlab.hats.results import size_of_game
 from hatlab.hats.rules.game import FUNCTIONS, KEYS, Game
 from hatlab.hats.rules.wording import ONE_MOVE_EACH
 from hatlab.hats.search.dice import view_tree
+from hatlab.hats.search.models.symmetry import check_seats_alike
 from hatlab.hats.search.question import HatQuestion, at_least_right
 from hatlab.hats.search.results import made_for
 from hatlab.hats.search.saved import records
 from hatlab.hats.search.saved.records import write_functions, write_keys
-from hatlab.hats.search.seats import check_seats_alike
 from hatlab.hats.search.strategies.constructions import Guess
 from hatlab.hats.search.strategies.plans import IDLE, how_scored, is_same_rule, rule_of, strategy_of
 from hatlab.runtime.errors import HatlabError

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from hatlab.hats.search.methods import constructions, theorems
-from hatlab.hats.search.question import HatQuestion
+from hatlab.hats.search.methods import constructions
+from hatlab.hats.search.question import HatQuestion, apply_theorems
 from hatlab.hats.search.schedule import METHODS
 from hatlab.search.findings import Lower, SearchState
 from hatlab.search.ladder import climb
@@ -39,7 +39,7 @@ class LevelSearch:
         state, open_level = self.state, self.levels.lowest
         while open_level < state.upper.value:
             level = (open_level + int(state.upper.value)) // 2 + 1
-            yield from self._at(level, {theorems.run: Pace()})
+            yield from self._at(level, {apply_theorems: Pace()})
             open_level = level if state.upper.value >= level else open_level
         for level in self.levels.likely(int(state.upper.value)):
             if state.lower.value < level <= state.upper.value:

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from hatlab.core.strategy import Strategy
 from hatlab.hats.rules.referee import observations
-from hatlab.hats.search.methods import constructions, theorems
+from hatlab.hats.search.methods import constructions
 from hatlab.hats.search.problem import independent
-from hatlab.hats.search.question import HatQuestion
+from hatlab.hats.search.question import HatQuestion, apply_theorems
 from hatlab.hats.search.strategies.plans import (
     FEW_TURNS,
     is_same_rule,
@@ -45,7 +45,7 @@ def simple_bound(question: HatQuestion, bounds: Bounds) -> Upper:
     game = question.game
     is_quick = game.sight in ("all", "line") and game.players <= _QUICK_TO_BOUND
     return min(
-        [bounds.upper, *(theorems.uppers(question) if is_quick else ())], key=lambda upper: upper.value
+        [bounds.upper, *(apply_theorems(question, bounds) if is_quick else ())], key=lambda upper: upper.value
     )
 
 

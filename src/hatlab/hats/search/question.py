@@ -1,15 +1,14 @@
 """A hat game as the search sees it, with the kinds of evidence that only hat games have."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from hatlab.hats.rules.game import Game
-from hatlab.hats.search import modelling
 from hatlab.hats.search.evidence.cores import cores
 from hatlab.hats.search.evidence.elimination import rules_out
 from hatlab.hats.search.evidence.entropy import bound_by_entropy
-from hatlab.hats.search.evidence.theorems import THEOREMS
+from hatlab.hats.search.evidence.theorems import THEOREMS, theorem_bound
 from hatlab.hats.search.models import covering, recipes
 from hatlab.hats.search.models.unfolding import diagram_of
 from hatlab.hats.search.problem import Graph, Problem, all_see_all, fair, graph_game, independent, total_odds
@@ -17,7 +16,7 @@ from hatlab.hats.search.strategies.plans import IDLE, score_plan, strategy_of
 from hatlab.hats.search.strategies.rows import moves_made
 from hatlab.hats.search.strategies.table import key_of
 from hatlab.search.evidence.bounds import bound_from, formulas_in
-from hatlab.search.findings import Data, Lower
+from hatlab.search.findings import Bounds, Data, Lower, Upper
 from hatlab.search.models.diagram import Diagram
 from hatlab.search.models.formula import Formula
 from hatlab.search.question import Checker, Model, Question
@@ -60,13 +59,13 @@ class HatQuestion(Problem, Question):
     def model(self) -> Model | None:
         if self.is_sure_win_on_graph:
             return None
-        return Model(modelling.general_recipe(self), modelling.general_formula(self))
+        return Model(recipes.general_recipe(self), recipes.general_formula(self))
 
     def models_to_refute(self) -> Iterator[Model]:
         if self.is_graph_game:
-            yield modelling.breaking_symmetry(self, modelling.sure_recipe(self), modelling.sure_formula(self))
+            yield recipes.breaking_symmetry(self, recipes.sure_recipe(self), recipes.sure_formula(self))
         if model := self.model():
-            yield modelling.breaking_symmetry(self, *model)
+            yield recipes.breaking_symmetry(self, *model)
 
     def build(self, recipe: Data) -> Formula:
         return recipes.build(self, recipe)
@@ -77,14 +76,6 @@ class HatQuestion(Problem, Question):
             return bound
         total = total_odds(self.game)
         return Fraction(math.floor(bound * total), total)
-
-    def theorem(self, name: str) -> Fraction | None:
-        """The upper bound that this theorem gives, if it applies."""
-        return THEOREMS[name](self) if name in THEOREMS else None
-
-    def eliminates(self, front: Sequence[int], back: Sequence[int]) -> bool:
-        """Whether this split of the players rules out a sure win."""
-        return self.is_sure_win_on_graph and self.game.guesses == 1 and rules_out(self.game, front, back)
 
     @property
     def checkers(self) -> Mapping[str, Checker]:
@@ -112,20 +103,27 @@ def among(game: Game, players: Sequence[int]) -> HatQuestion:
     return HatQuestion(part, "sure-win")
 
 
+def apply_theorems(question: HatQuestion, state: Bounds) -> Generator[Upper, None, None]:
+    """The search method that gives the bound of each theorem that applies."""
+    for name, theorem in THEOREMS.items():
+        if (bound := theorem(question)) is not None:
+            yield theorem_bound(name, question.rounded_down(bound))
+
+
 def _by_theorem(question: HatQuestion, evidence: Data) -> Fraction:
-    if (bound := question.theorem(evidence["name"])) is None:
+    if evidence["name"] not in THEOREMS or (bound := THEOREMS[evidence["name"]](question)) is None:
         raise ValueError("the theorem does not apply to these rules")
     return bound
 
 
 def _by_elimination(question: HatQuestion, evidence: Data) -> Fraction:
-    if not question.eliminates(evidence["front"], evidence["back"]):
+    if not rules_out(question, evidence["front"], evidence["back"]):
         raise ValueError("the elimination does not rule out a sure win")
     return Fraction(0)
 
 
 def _by_slices(question: HatQuestion, evidence: Data) -> Fraction:
-    from hatlab.hats.search.evidence.slices import bound_by_slices
+    from hatlab.hats.search.evidence.slices import bound_by_slices  # NumPy is slow to import
 
     return bound_by_slices(question, evidence["most"])
 

@@ -4,14 +4,15 @@ from dataclasses import replace
 from functools import partial
 
 from hatlab.games.solve.results import claim_of
-from hatlab.hats.search.graphs import named_graph
-from hatlab.hats.search.hat_number import GraphClaim
+from hatlab.hats.graphs import named_graph
 from hatlab.hats.search.instance import HatInstance
+from hatlab.hats.search.question import HatQuestion, on_graph
 from hatlab.hats.search.results import BatchVerdict, with_guesses
-from hatlab.hats.search.saved.records import SCHEMA, graph_of, guesses_of
+from hatlab.hats.search.saved.records import SCHEMA, game_of, graph_of, guesses_of
+from hatlab.hats.search.strategies.plans import IDLE, how_scored
 from hatlab.runtime import progress
 from hatlab.runtime.errors import InputError, brief
-from hatlab.search.claims import Ruling
+from hatlab.search.claims import Claim, Ruling
 from hatlab.search.findings import Data
 from hatlab.search.results import Verdict
 
@@ -64,3 +65,36 @@ def _of_all(record: Data, verdicts: list[Verdict], side: str) -> Ruling:
             first = f"first for graph {found[0] + 1}: {reason}"
             return outcome, f"the {side} bound {words} for {len(found):,} of the graphs; {first}"
     return True, f"each graph's own {side} bound holds, and this is the largest of them"
+
+
+class GraphClaim(Claim):
+    """`game` is the game on the graph with `lower` colours."""
+
+    dice = True
+
+    def __init__(self, record: Data) -> None:
+        super().__init__(record, record["lower"], record["upper"])
+        self.game = game_of(record)
+
+    def subject(self) -> str:
+        link = "→" if (directed := self.record.get("directed")) else "–"
+        arcs = [(v, u) for v, own in enumerate(self.record["graph"]) for u in own]
+        edges = [f"{v}{link}{u}" for v, u in arcs if directed or v < u]
+        listed = ", ".join(edges[:40]) + ", ..." * (len(edges) > 40)
+        each = with_guesses(guesses_of(self.record))
+        return (
+            f"the hat guessing number of {self.game.players} vertices with the edges {listed or 'none'}{each}"
+        )
+
+    def check_lower(self) -> Ruling:
+        plan = self.record["strategy"]
+        if plan == IDLE and self.lower == 1:
+            return True, "any strategy reaches it"
+        if self.lower > sum(self.game.guesses_per_player):
+            raise ValueError("no strategy is sure to win with more colours than guesses in all")
+        if HatQuestion(self.game, "win").score(plan)[0] != 1:
+            raise ValueError(f"with {self.lower} colours the strategy can lose")
+        return True, how_scored(HatQuestion(self.game, "win"), plan)
+
+    def bounded(self) -> HatQuestion:
+        return on_graph(graph_of(self.record), int(self.upper) + 1, guesses_of(self.record))

@@ -32,14 +32,14 @@ from hatlab.hats.search.bundle.parts.elimination import by_elimination
 from hatlab.hats.search.bundle.parts.entropy import by_entropy
 from hatlab.hats.search.bundle.parts.rules import MOST_HATS, HatRules, among, graph_rules
 from hatlab.hats.search.bundle.parts.theorems import THEOREMS
-from hatlab.hats.search.hat_number import GraphClaim
 from hatlab.hats.search.instance import HatInstance
 from hatlab.hats.search.models.deals import listed_deals
 from hatlab.hats.search.question import HatQuestion
 from hatlab.hats.search.strategies.constructions import CONSTRUCTIONS
 from hatlab.hats.search.strategies.plans import IDLE, rule_of
 from hatlab.hats.search.strategies.table import spelling
-from hatlab.hats.search.words.strategy import describe_strategy
+from hatlab.hats.search.verification import GraphClaim
+from hatlab.hats.search.words import describe_strategy
 from hatlab.render.words import exact_text
 from hatlab.runtime.errors import HatlabError, InputError
 from hatlab.search.bundle.contents import Contents, Glossary, escaped, markdown, page, pieces

@@ -13,31 +13,42 @@ import functools
 import itertools
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from hatlab.hats.rules.game import Game
 from hatlab.hats.search.evidence.local_lemma import luck_to_spare
+from hatlab.hats.search.problem import Problem
+from hatlab.runtime.errors import LimitError
 from hatlab.runtime.limits import Limit
+from hatlab.search.findings import Findings, SearchState, Upper
 
 FRONT_DEALS = Limit("deals of the front in an elimination", 256)
 STEPS = Limit("sets compared in an elimination", 12_000_000)
 
 Palettes = tuple[int, ...]
 
+_MOST_PLAYERS = 12  # with more, the rest are too seldom all wrong
+_LARGEST_FRONT = 3
 
-def rules_out(game: Game, front: Sequence[int], back: Sequence[int]) -> bool:
+
+def _suits(problem: Problem) -> bool:
+    return problem.goal == "sure-win" and problem.is_graph_game and problem.game.guesses == 1
+
+
+def rules_out(problem: Problem, front: Sequence[int], back: Sequence[int]) -> bool:
     """Whether this split of a graph game's players shows that some deal leaves all wrong."""
-    team = [*front, *back]
-    if len(set(team).intersection(range(game.players))) != len(team):
+    game, team = problem.game, [*front, *back]
+    if not _suits(problem) or len(set(team).intersection(range(game.players))) != len(team):
         return False
-    if watchers(game, front) & set(front) or watchers(game, back) - set(front):
+    if _watchers(game, front) & set(front) or _watchers(game, back) - set(front):
         return False
     ahead, behind = (tuple(game.colors_per_player[player] for player in side) for side in (front, back))
     spare = luck_to_spare(game, [Fraction(1, palette) for palette in game.colors_per_player], set(team))
     return spare > 0 and always_more_than(math.floor(math.prod(ahead) * (1 - spare)), ahead, behind)
 
 
-def watchers(game: Game, team: Sequence[int]) -> set[int]:
+def _watchers(game: Game, team: Sequence[int]) -> set[int]:
     """Those who see one of the team."""
     return {player for player in range(game.players) if not set(team).isdisjoint(game.seen_by(player))}
 
@@ -133,3 +144,22 @@ class _LostSets:
     def _spend(self, steps: int) -> None:
         self.steps += steps
         STEPS.check(self.steps)
+
+
+def run(problem: Problem, state: SearchState) -> Findings:
+    """Tries each small set as the front. Those whom only the front sees join the back, one at a time."""
+    game = problem.game
+    if not _suits(problem) or game.players > _MOST_PLAYERS:
+        return
+    players = range(game.players)
+    seen_by = [_watchers(game, [player]) for player in players]
+    for size in range(1, _LARGEST_FRONT + 1):
+        for front in itertools.combinations(players, size):
+            hidden = [player for player in players if player not in front and seen_by[player] <= set(front)]
+            with suppress(LimitError):
+                for back in (hidden[: last + 1] for last in range(len(hidden))):
+                    if rules_out(problem, front, back):
+                        evidence = {"kind": "elimination", "front": list(front), "back": back}
+                        yield Upper(Fraction(0), "eliminating players", evidence)
+                        return
+                    yield None

@@ -11,15 +11,19 @@ set of each shape. A set of deals in a slice is held as the bits of a number.
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from hatlab.hats.search.models import covering
+from hatlab.hats.search.models import covering, recipes
+from hatlab.hats.search.models.deals import listed_deals
 from hatlab.hats.search.models.symmetry import Symmetry
 from hatlab.hats.search.problem import Problem, all_see_all, fair
+from hatlab.runtime.errors import LimitError
 from hatlab.runtime.limits import Limit
+from hatlab.search.findings import Candidate, Findings, SearchState, Upper
 
 Array = Any
 
@@ -27,6 +31,8 @@ SETS = Limit("sets of deals to try in slices", 500_000_000)
 _SETS_AT_ONCE = Limit("sets of deals to try in one slice", 10_000_000)
 _SETS_A_CALL = 2_000  # what a call costs, however few sets it tries
 _MOST_SLICES, _MOST_PLAYERS, _MOST_DEALS, _MOST_SYMMETRIES = 100, 5, 27, 30_000
+
+_BY = "exhaustive search by slices"
 
 
 def suits(problem: Problem) -> bool:
@@ -127,3 +133,27 @@ def _symmetries(palettes: Sequence[int]) -> Iterator[Symmetry]:
         if all(palettes[seat] == palette for seat, palette in zip(seats, palettes, strict=True)):
             for colors in itertools.product(*(itertools.permutations(range(size)) for size in palettes)):
                 yield Symmetry(seats, colors)
+
+
+def run(problem: Problem, state: SearchState) -> Findings:
+    """Asks for ever larger sets of won deals, until there is none."""
+    if not suits(problem):
+        return
+    formula, deals = recipes.general_formula(problem), listed_deals(problem.game)
+    slices = Slices(problem.game.colors_per_player)
+
+    def most() -> int:
+        return int(state.lower.value * len(deals))
+
+    def lost(won: list[int]) -> set[int]:
+        cut, won = slices.cut, won + [0] * slices.slices
+        return {
+            variable
+            for variable, hats in enumerate(deals, 1)
+            if not won[hats[cut]] & slices.bits[hats[:cut] + hats[cut + 1 :]]
+        }
+
+    with suppress(LimitError):  # the other methods can still go on
+        for won in slices.beating(most):
+            yield Candidate(formula.plan(lost(won)), _BY) if won else None
+        yield Upper(state.lower.value, _BY, {"kind": "slices", "most": most()})

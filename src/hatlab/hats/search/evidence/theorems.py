@@ -12,25 +12,32 @@ from hatlab.core.needs import Needs
 from hatlab.hats.rules.game import COUNTS, SEATS, TURNS, Game
 from hatlab.hats.search.evidence.local_lemma import all_wrong_at_least
 from hatlab.hats.search.problem import Problem, bearable_wrong, fair, needed_right, palette_odds, total_odds
+from hatlab.search.findings import Upper
 
 Bound = Callable[[Problem], Fraction | None]
 
 THEOREMS: dict[str, Bound] = {}
+_TITLES: dict[str, str] = {}
 
 
-def _theorem(*allowed: str) -> Callable[[Bound], Bound]:
+def theorem_bound(name: str, bound: Fraction) -> Upper:
+    return Upper(bound, _TITLES[name], {"kind": "theorem", "name": name})
+
+
+def _theorem(title: str, *allowed: str) -> Callable[[Bound], Bound]:
     """Lists a theorem, whose proof allows for these keys of a game. It is not applied if any other is set."""
 
     def listed(bound: Bound) -> Bound:
         name = bound.__name__.replace("_", "-")
         needs = Needs(f"the {name} theorem", *allowed)
         THEOREMS[name] = lambda problem: bound(problem) if problem.meets(needs) else None
+        _TITLES[name] = title
         return THEOREMS[name]
 
     return listed
 
 
-@_theorem(*SEATS, *TURNS, *COUNTS, "weights")
+@_theorem("counting right guesses", *SEATS, *TURNS, *COUNTS, "weights")
 def counting(problem: Problem) -> Fraction | None:
     """A player who has learnt nothing about their own hat is right only by luck."""
     game = problem.game
@@ -43,7 +50,7 @@ def counting(problem: Problem) -> Fraction | None:
     return lucky / needed if needed > 0 else None
 
 
-@_theorem(*SEATS, *TURNS, *COUNTS, "weights")
+@_theorem("counting the guesses that must miss", *SEATS, *TURNS, *COUNTS, "weights")
 def missing(problem: Problem) -> Fraction | None:
     """Nor can such a player, if they must guess, be wrong except by luck."""
     game = problem.game
@@ -56,7 +63,7 @@ def missing(problem: Problem) -> Fraction | None:
     return sum((risks[player] for player in blind), Fraction(0)) / needed if needed > 0 else None
 
 
-@_theorem(*SEATS, *TURNS, *COUNTS, "weights")
+@_theorem("counting wrong guesses", *SEATS, *TURNS, *COUNTS, "weights")
 def crowding(problem: Problem) -> Fraction | None:
     """Right guesses bring wrong ones in proportion, and a lost deal has room for only one a player."""
     game = problem.game
@@ -67,7 +74,7 @@ def crowding(problem: Problem) -> Fraction | None:
     return game.players * luck / (game.players * luck + surplus) if surplus > 0 else None
 
 
-@_theorem(*SEATS, *TURNS, *COUNTS, "weights")
+@_theorem("van Wee's covering bound", *SEATS, *TURNS, *COUNTS, "weights")
 def covering_excess(problem: Problem) -> Fraction | None:
     """Van Wee's bound: a binary covering code of even length n holds at least 1/n of all words."""
     game = problem.game
@@ -77,7 +84,7 @@ def covering_excess(problem: Problem) -> Fraction | None:
     return None
 
 
-@_theorem(*SEATS, *TURNS, *COUNTS, "weights")
+@_theorem("the risk of the first guess", *SEATS, *TURNS, *COUNTS, "weights")
 def first_guess(problem: Problem) -> Fraction | None:
     """Where no guess may be wrong, somebody must still be the first to risk one."""
     game = problem.game
@@ -91,7 +98,7 @@ def first_guess(problem: Problem) -> Fraction | None:
     return 1 - math.prod(rarest, start=others)
 
 
-@_theorem(*SEATS, *TURNS, *COUNTS, "weights")
+@_theorem("the local lemma", *SEATS, *TURNS, *COUNTS, "weights")
 def local_lemma(problem: Problem) -> Fraction | None:
     """Players who do not see each other are right independently, so at times all are wrong."""
     game = problem.game
@@ -100,7 +107,7 @@ def local_lemma(problem: Problem) -> Fraction | None:
     return 1 - all_wrong_at_least(game, _luck(game))
 
 
-@_theorem(*SEATS, *TURNS, *COUNTS, "weights")
+@_theorem("Szczechla's published theorem on cycles", *SEATS, *TURNS, *COUNTS, "weights")
 def long_cycle(problem: Problem) -> Fraction | None:
     """Szczechla's theorem: a cycle wins with three colours only if its length is 4 or a multiple of 3.
 

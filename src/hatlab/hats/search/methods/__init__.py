@@ -1,1 +1,1 @@
-"""Ways to improve a bound. Each module has `run(question, state)`; a family's schedule lists them."""
+"""Ways to improve a hat game's bounds. Each is a generator of `(question, state)`, which `schedule` lists."""

@@ -25,11 +25,11 @@ from hatlab.search.turns import Rest
 _MOST_PLAYERS = 200
 _FIRST_TREES, _MORE_TREES = 20, 100
 
-Tree = list[list[int]]
+CliqueTree = list[list[int]]
 """Cliques. Each but the first begins with its stem, the only player that it shares with earlier ones."""
 
 
-class Seat(NamedTuple):
+class _Role(NamedTuple):
     """In one clique, a player covers `share` of a circle, and their hat counts as `hat // unit * step`."""
 
     share: Fraction
@@ -52,7 +52,7 @@ def run(question: HatQuestion, state: SearchState) -> Findings:
         yield Rest(0) if count == _FIRST_TREES else None
 
 
-def _random_tree(links: Sequence[set[int]], root: int, chance: random.Random) -> Tree:
+def _random_tree(links: Sequence[set[int]], root: int, chance: random.Random) -> CliqueTree:
     """Grown breadth first, from maximal cliques of the players who are still free."""
     tree, reached = [], [root]
     for stem in reached:
@@ -66,7 +66,7 @@ def _random_tree(links: Sequence[set[int]], root: int, chance: random.Random) ->
     return tree
 
 
-def _pruned(game: Game, tree: Tree) -> Tree:
+def _pruned(game: Game, tree: CliqueTree) -> CliqueTree:
     """Without the cliques that the win does not need."""
     for at in reversed(range(1, len(tree))):
         is_leaf = not any(team[0] in tree[at][1:] for team in tree[at + 1 :])
@@ -75,9 +75,9 @@ def _pruned(game: Game, tree: Tree) -> Tree:
     return tree
 
 
-def _seats(game: Game, tree: Tree) -> dict[tuple[int, int], Seat] | None:
+def _seats(game: Game, tree: CliqueTree) -> dict[tuple[int, int], _Role] | None:
     """For each clique's number and each of its players, if the tree wins."""
-    seats: dict[tuple[int, int], Seat] = {}
+    seats: dict[tuple[int, int], _Role] = {}
     below: dict[int, dict[int, Fraction]] = defaultdict(dict)
     for at, team in reversed([*enumerate(tree)]):
         left = Fraction(1)
@@ -93,14 +93,14 @@ def _seats(game: Game, tree: Tree) -> dict[tuple[int, int], Seat] | None:
 
 
 @functools.lru_cache(maxsize=4096)
-def _split(palette: int, guesses: int, lefts: tuple[Fraction, ...]) -> list[Seat]:
+def _split(palette: int, guesses: int, lefts: tuple[Fraction, ...]) -> list[_Role]:
     """The best seat in the clique above, and then a seat in each clique below, which leaves one of `lefts`.
 
     Each clique below reads one digit of the hat, and the clique above reads what remains. One of those below
     may read that too, spread out so evenly that any run of values has its fair part in the stem's share.
     """
     if not all(lefts):  # a clique below wins by itself
-        return [Seat(share, 1, Fraction(0)) for share in (Fraction(1), *lefts)]
+        return [_Role(share, 1, Fraction(0)) for share in (Fraction(1), *lefts)]
     choices = []
     for spread in (None, *map(lefts.index, dict.fromkeys(lefts))):
         digits = [Fraction(1) if at == spread else left for at, left in enumerate(lefts)]
@@ -108,15 +108,15 @@ def _split(palette: int, guesses: int, lefts: tuple[Fraction, ...]) -> list[Seat
             *units, top = itertools.accumulate(bases, int.__mul__, initial=1)
             values = -(-palette // top)
             seats = [
-                Seat(left, unit, Fraction(1, base))
+                _Role(left, unit, Fraction(1, base))
                 for left, unit, base in zip(lefts, units, bases, strict=True)
             ]
             density = Fraction(1)
             if spread is not None:
                 density = Fraction(math.ceil(lefts[spread] * values), values)
-                seats[spread] = Seat(lefts[spread], top, density)
+                seats[spread] = _Role(lefts[spread], top, density)
             share = Fraction(guesses // spent // density, values)
-            choices.append([Seat(share, top, Fraction(1, values)), *seats])
+            choices.append([_Role(share, top, Fraction(1, values)), *seats])
     return max(choices, key=lambda seats: seats[0].share)
 
 
@@ -135,7 +135,7 @@ def _bases(palette: int, guesses: int, lefts: Sequence[Fraction]) -> dict[int, t
     return best
 
 
-def _plan(game: Game, tree: Tree) -> Data:
+def _plan(game: Game, tree: CliqueTree) -> Data:
     """Each clique's circle is scaled to a whole number of remainders."""
     seats, details = _seats(game, tree), []
     assert seats

@@ -1,20 +1,23 @@
-"""Looking for a sure win on a small subgraph. If a few players can make sure of a right guess, so can all.
+"""Searching for a sure win on parts of a graph.
 
-One subgraph of each shape is searched briefly. Those that stay unsettled get four times as long in the next
-pass.
+If a few players can make sure of a right guess, so can all, and a small subgraph is quick to search. The
+*cores* (`evidence/cores`) also settle the other side: the graph has a sure win exactly if one of them has.
 """
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from fractions import Fraction
 
 from hatlab.hats.rules.game import Game
+from hatlab.hats.search.evidence.cores import cores
 from hatlab.hats.search.question import HatQuestion, among
 from hatlab.hats.search.strategies.plans import lifted
 from hatlab.hats.search.teams import friends, small_circles
 from hatlab.runtime import clock
-from hatlab.search.findings import Candidate, Findings, SearchState
+from hatlab.search.findings import Candidate, Findings, SearchState, Upper
 from hatlab.search.search import Schedule, Search
+from hatlab.search.turns import in_turn
 
 _LARGEST_TEAM = 7
 _LONGEST_CYCLE = 12
@@ -22,6 +25,27 @@ _MOST_TEAMS = 5_000
 
 
 FindTeams = Callable[[Game], Iterable[list[int]]]
+
+
+def on_cores(question: HatQuestion, state: SearchState, methods: Schedule[HatQuestion]) -> Findings:
+    """Each core gets a search of its own, and the searches take turns."""
+    game = question.game
+    if not question.is_sure_win_on_graph or game.sight == "all":
+        return
+    teams = cores(game)
+    if teams == [list(range(game.players))]:
+        return
+    searches = [Search(among(game, team), state.random, methods) for team in teams]
+    for _ in in_turn([search.steps() for search in searches]):
+        for team, search in zip(teams, searches, strict=True):
+            if (lower := search.state.lower).value:
+                yield Candidate(lifted(lower.plan, team, game.players), lower.by)
+        yield None
+    uppers = [search.state.upper for search in searches]
+    if not any(upper.value for upper in uppers):
+        evidence = {"kind": "cores", "parts": [upper.evidence for upper in uppers]}
+        reasons = ", and ".join(["removing leaves and splitting the graph", *sorted({u.by for u in uppers})])
+        yield Upper(Fraction(0), reasons, evidence if all(upper.checked for upper in uppers) else None)
 
 
 def small_teams(game: Game) -> Iterable[list[int]]:
@@ -38,9 +62,10 @@ def bare_cycles(game: Game) -> Iterable[list[int]]:
     return sorted(itertools.islice(cycles, _MOST_TEAMS), key=len)
 
 
-def run(
+def on_teams(
     question: HatQuestion, state: SearchState, find: FindTeams, methods: Schedule[HatQuestion]
 ) -> Findings:
+    """One team of each shape is searched briefly. Each that stays open gets four times as long next time."""
     game = question.game
     if not question.is_graph_game or game.sight in ("all", "line", "cycle"):
         return

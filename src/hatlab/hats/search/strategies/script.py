@@ -12,8 +12,7 @@ from hatlab.hats.search.results import HatNumber
 from hatlab.hats.search.strategies.constructions import CONSTRUCTIONS
 from hatlab.hats.search.strategies.plans import teams_of
 from hatlab.hats.search.strategies.reading import Codewords, moves_of, off_the_list, reading_of, shortest
-from hatlab.hats.search.words import subject_of
-from hatlab.hats.search.words.strategy import BY_CODE, construction_in_words, numbering
+from hatlab.hats.search.words import BY_CODE, construction_in_words, numbering, subject_of
 from hatlab.search.findings import Data
 
 

@@ -1,12 +1,13 @@
-"""One graph as a list of edges. Where a line could mean two things, it is refused."""
+"""Reading one graph from a list of edges, with or without a title, a header or weights.
+
+Where a line could mean two things, it is refused with a message that says how to make it clear.
+"""
 
 import re
 from functools import lru_cache
 from itertools import chain
 
 from hatlab.core.delimited import SEPARATORS, Row, cut, read_sheet
-from hatlab.hats.search.graphs.building import from_edges
-from hatlab.hats.search.problem import Graph
 from hatlab.runtime.errors import InputError, brief
 
 _NUMERAL = re.compile("-?[0-9]{1,30}")
@@ -26,8 +27,8 @@ _SAY_WHICH = (
 )
 
 
-def read_edges(text: str) -> Graph:
-    """`text` has no comments."""
+def read_edges(text: str) -> tuple[list[str], list[tuple[str, str]]]:
+    """The vertices in order, and the edges. `text` has no comments."""
     above, header, below = read_sheet(_as_csv(text), _is_header, _is_edge)
     titles = header.cells if header else []
     rows = _recut([*below] if header else [*above, *below])
@@ -46,7 +47,7 @@ def read_edges(text: str) -> Graph:
         if numbered and not all(map(_NUMERAL.fullmatch, pair)):
             raise _bad(row, "other vertices are numbers, but not all of these")
     edges = [(pair[0], pair[1]) for pair in ends if pair[1:]]
-    return from_edges(sorted(vertices, key=int) if numbered else vertices, edges)
+    return sorted(vertices, key=int) if numbered else vertices, edges
 
 
 def _bad(row: Row, cause: str) -> InputError:
