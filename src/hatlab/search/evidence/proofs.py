@@ -87,8 +87,10 @@ def _first_failure(
     trail = indexed(np.zeros(variables + 1, np.int32))
     # Watch 2c + i is on literal i of clause c. The watches on a literal form a linked list.
     first = indexed(np.full(2 * variables + 2, -1, np.int32))
-    watches = indexed(np.zeros((2 * len(ends), 2), np.int32))  # the next watch, and a literal of the clause
+    following = indexed(np.zeros(2 * len(ends), np.int32))
+    blockers = indexed(np.zeros(2 * len(ends), np.int32))  # while this literal is true, so is the clause
     deleted = indexed(np.zeros(len(ends), np.bool_))
+    database = literals, starts, ends, deleted, first, following, blockers
     by_digest = {0: -1}  # a clash of digests deletes the wrong clause, which can only make a proof fail
     twin = indexed(np.full(len(ends), -1, np.int32))
     fixed = 0
@@ -117,9 +119,7 @@ def _first_failure(
                     true[literal ^ 1], trail[size] = True, literal ^ 1
                     reasons[literal >> 1], size = -1, size + 1
             if not is_true:
-                conflict, size = _propagate(
-                    literals, starts, ends, deleted, first, watches, true, trail, reasons, fixed, size
-                )
+                conflict, size = _propagate(database, true, trail, reasons, fixed, size)
                 if conflict < 0:
                     return clause, np.zeros(0, np.int32)
             if explain is not None:
@@ -146,13 +146,11 @@ def _first_failure(
             conflict = clause
         elif still_open > 1:
             for side in range(2):
-                watches[2 * clause + side, 0], watches[2 * clause + side, 1] = first[own[side]], own[1 - side]
+                following[2 * clause + side], blockers[2 * clause + side] = first[own[side]], own[1 - side]
                 first[own[side]] = 2 * clause + side
         elif not true[own[0]]:
             true[own[0]], trail[fixed], reasons[own[0] >> 1] = True, own[0], clause
-            conflict, fixed = _propagate(
-                literals, starts, ends, deleted, first, watches, true, trail, reasons, fixed, fixed + 1
-            )
+            conflict, fixed = _propagate(database, true, trail, reasons, fixed, fixed + 1)
         if conflict >= 0:
             if explain is not None:
                 for literal in trail[told:fixed]:
@@ -182,40 +180,40 @@ def _explain(
 
 
 def _propagate(
-    literals: Array, starts: Array, ends: Array, deleted: Array, first: Array, watches: Array,
-    true: Array, trail: Array, reasons: Array, done: int, size: int,
-) -> tuple[int, int]:  # fmt: skip
+    database: tuple[Array, ...], true: Array, trail: Array, reasons: Array, done: int, size: int
+) -> tuple[int, int]:
     """Extend the trail by every literal that is forced. Returns a false clause or -1, and its size."""
+    literals, starts, ends, deleted, first, following, blockers = database
     while done < size:
         false = trail[done] ^ 1
         done += 1
         before, watch = -1, first[false]
         while watch >= 0:
-            after, clause = watches[watch, 0], watch >> 1
-            leaves = False
-            if not true[watches[watch, 1]]:
-                leaves = deleted[clause]
-                start = starts[clause]
-                other = watches[watch, 1] = literals[start + 1 - (watch & 1)]
-                if not (leaves or true[other]):
-                    for place in range(start + 2, ends[clause]):
-                        spare = literals[place]
-                        if not true[spare ^ 1]:
-                            literals[start + (watch & 1)], literals[place] = spare, false
-                            watches[watch, 0], first[spare] = first[spare], watch
-                            leaves = True
-                            break
-                    if not leaves:
-                        if true[other ^ 1]:
-                            return clause, size
-                        true[other], trail[size], reasons[other >> 1] = True, other, clause
-                        size += 1
+            if true[blockers[watch]]:
+                before, watch = watch, following[watch]
+                continue
+            after, clause = following[watch], watch >> 1
+            leaves, start = deleted[clause], starts[clause]
+            other = blockers[watch] = literals[start + 1 - (watch & 1)]
+            if not (leaves or true[other]):
+                place, end = start + 2, ends[clause]
+                while place < end and true[literals[place] ^ 1]:
+                    place += 1
+                if place < end:
+                    spare, leaves = literals[place], True
+                    literals[start + (watch & 1)], literals[place] = spare, false
+                    following[watch], first[spare] = first[spare], watch
+                elif true[other ^ 1]:
+                    return clause, size
+                else:
+                    true[other], trail[size], reasons[other >> 1] = True, other, clause
+                    size += 1
             if not leaves:
                 before = watch
             elif before < 0:
                 first[false] = after
             else:
-                watches[before, 0] = after
+                following[before] = after
             watch = after
     return -1, size
 
