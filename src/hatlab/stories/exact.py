@@ -8,6 +8,7 @@ The plain warden then plays the worst run that the engine found, and must agree 
 import math
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from hatlab.core.sizes import size_from
 from hatlab.core.story import Story
@@ -20,7 +21,7 @@ from hatlab.stories.narration import Narrator
 from hatlab.stories.rehearsal import Rehearsal, meets_an_enemy
 from hatlab.stories.replay import replay
 from hatlab.stories.results import StoryScore, Value
-from hatlab.stories.states.scoring import Scorer
+from hatlab.stories.states.scoring import LEAST_GAIN, Scorer
 from hatlab.stories.symbolic.engine import on_diagrams
 
 _METHODS = ["symbolic", "states", "replay"]
@@ -46,35 +47,34 @@ def score(
     rehearsal = Rehearsal(story, strategy).play_some()
     runs = rehearsal.runs
     replay_seconds = runs * rehearsal.seconds_each if runs <= RUNS.most else math.inf
-    why, note = "", None
+    patience = _SYMBOLIC_SECONDS if math.isinf(time_left()) else math.inf
+    confirmed, why, note = partial(_confirmed, story, strategy), "", None
     try:
         if method == "states":
-            return _confirmed(
-                story, strategy, method, Scorer(story, strategy).value(_MANY_STEPS, _MANY_STEPS)
-            )
-        patience = _SYMBOLIC_SECONDS if math.isinf(time_left()) else math.inf
+            return confirmed(method, Scorer(story, strategy).value(_MANY_STEPS, _MANY_STEPS))
         if method == "symbolic":
-            return _confirmed(story, strategy, method, on_diagrams(story, strategy, patience))
+            return confirmed(method, on_diagrams(story, strategy, patience))
         if method is None and runs * rehearsal.first_steps > _QUICK_STEPS:
-            scorer, allowed = Scorer(story, strategy), min(patience, 1 + min(seconds, replay_seconds) / 4)
+            scorer = Scorer(story, strategy) if runs >= LEAST_GAIN * rehearsal.orders else None
             with suppress(Declined):
-                return _confirmed(story, strategy, "states", scorer.value(_FEW_STEPS, _SHORT_TRIAL))
+                if scorer:
+                    return confirmed("states", scorer.value(_FEW_STEPS, _SHORT_TRIAL))
             try:
-                return _confirmed(story, strategy, "symbolic", on_diagrams(story, strategy, allowed))
+                allowed = min(patience, 1 + min(seconds, replay_seconds) / 4)
+                return confirmed("symbolic", on_diagrams(story, strategy, allowed))
             except Declined as declined:
                 why = f"\nReplay was needed because the symbolic engine declined: {declined}"
-            with suppress(Declined):
-                steps = _MANY_STEPS if math.isinf(seconds) else _FEW_STEPS
-                trial = _LONG_TRIAL if runs > _MANY_STEPS else _SHORT_TRIAL
-                return _confirmed(story, strategy, "states", scorer.value(steps, trial))
-            note = scorer.graph.note
-            del scorer  # which may be large
+            if scorer:
+                with suppress(Declined):
+                    steps = _MANY_STEPS if math.isinf(seconds) else _FEW_STEPS
+                    trial = _LONG_TRIAL if runs > _MANY_STEPS else _SHORT_TRIAL
+                    return confirmed("states", scorer.value(steps, trial))
+                note, scorer = scorer.graph.note, None  # which may be large
             why += f"\n{note}" if note else ""
             if replay_seconds > seconds:
                 raise LimitError(f"replay would take over {seconds} seconds")
         _check_size(rehearsal)
-        found = _confirmed(story, strategy, "replay", replay(story, strategy, runs, workers, scheduler))
-        return replace(found, note=note)
+        return replace(confirmed("replay", replay(story, strategy, runs, workers, scheduler)), note=note)
     except Declined as declined:
         refusal = LimitError(f"the {method} engine declined: {declined}. Try --method replay")
         raise _with_advice(refusal, "", story, strategy) from None

@@ -41,10 +41,24 @@ class Asked(NamedTuple):
     choice: int
 
 
-class Narrator(PlayingWarden):
+class ScriptedWarden(PlayingWarden):
+    """Its lots come from `fall`, and it keeps no record."""
+
     def __init__(self, story: Story, strategy: Strategy, fall: Fall) -> None:
         super().__init__(story, strategy)
-        self._fall, self._output = fall, io.StringIO()
+        self._fall = fall
+
+    def _draw(self, lot: Lot) -> int:
+        try:
+            return self._fall(lot)
+        except InputError as error:
+            self.fail(error)
+
+
+class Narrator(ScriptedWarden):
+    def __init__(self, story: Story, strategy: Strategy, fall: Fall) -> None:
+        super().__init__(story, strategy, fall)
+        self._output = io.StringIO()
         self.drawn: list[Lot] = []
         self.lots: list[int] = []
         self.events: list[StoryEvent] = []
@@ -76,10 +90,7 @@ class Narrator(PlayingWarden):
         return value
 
     def _draw(self, lot: Lot) -> int:
-        try:
-            index = self._fall(lot)
-        except InputError as error:
-            self.fail(error)
+        index = super()._draw(lot)
         self.drawn.append(lot._replace(left=None))
         self.lots.append(index if lot.left is None else lot.left[index])
         return index

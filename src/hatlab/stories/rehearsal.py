@@ -7,13 +7,13 @@ from typing import Self
 
 from hatlab.core.story import Story, StoryView
 from hatlab.core.strategy import Strategy
-from hatlab.core.warden import Lot, PlayingWarden
 from hatlab.runtime.clock import Stopwatch
 from hatlab.runtime.errors import InputError, brief
 from hatlab.runtime.usercode import place_of
 from hatlab.stories.lots import Fall, from_seed
-from hatlab.stories.narration import Narrator
+from hatlab.stories.narration import Narrator, ScriptedWarden
 from hatlab.stories.results import StoryRun
+from hatlab.stories.states.machine import fewest_orders
 
 _RUNS = 24
 _STEPS = 3_000
@@ -27,7 +27,7 @@ class Rehearsal:
         self.seconds_each = math.inf
 
     def play(self, fall: Fall, same_fall: Fall, seed: int | None = None) -> StoryRun:
-        _SilentWarden(self.story, self._strategy, same_fall).run()
+        ScriptedWarden(self.story, self._strategy, same_fall).run()  # finds an endless run much sooner
         narrator, watch = Narrator(self.story, self._strategy, fall), Stopwatch()
         self._played.append((narrator, narrator.narrate(seed)))
         self.seconds_each = min(self.seconds_each, watch.seconds)
@@ -52,6 +52,13 @@ class Rehearsal:
         return self._played[0][0].steps
 
     @property
+    def orders(self) -> int:
+        """The story has at least so many states, since each order of a shuffle is one."""
+        events = self.told_runs[0].events
+        shuffles = [each.value for each in events if each.action == "shuffle" and type(each.value) is tuple]
+        return max(map(fewest_orders, shuffles), default=1)
+
+    @property
     def runs(self) -> int:
         """Knuth's estimate of the number of runs: the mean of the products of the choices along each."""
         tallies = (
@@ -73,20 +80,6 @@ def meets_an_enemy(story: Story, strategy: Strategy) -> bool:
         if time.monotonic() > until:
             break
     return False
-
-
-class _SilentWarden(PlayingWarden):
-    """Keeps no record, and so finds an endless run much sooner than a narrator."""
-
-    def __init__(self, story: Story, strategy: Strategy, fall: Fall) -> None:
-        super().__init__(story, strategy)
-        self._fall = fall
-
-    def _draw(self, lot: Lot) -> int:
-        try:
-            return self._fall(lot)
-        except InputError as error:
-            self.fail(error)
 
 
 def changeable_strategy(strategy: Strategy, me: StoryView, first: object, later: object) -> InputError:

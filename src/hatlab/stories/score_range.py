@@ -2,6 +2,7 @@
 
 import ast
 import bisect
+import builtins
 import collections
 import dis
 import fractions
@@ -15,31 +16,25 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hatlab.core.story import Story
 from hatlab.runtime.errors import Declined
+from hatlab.runtime.state.reach import Reach
 from hatlab.runtime.syntax import code_within
+from hatlab.runtime.usercode import is_users
 from hatlab.stories.states.source import Source
 from hatlab.stories.symbolic.relaxation import extreme_scores
 from hatlab.symbolic.values import is_enum, is_plain
 
 _LIBRARY = {
     id(each)
-    for module in (bisect, collections, fractions, functools, heapq, itertools, math, operator)
+    for module in (bisect, builtins, collections, fractions, functools, heapq, itertools, math, operator)
     for each in (module, *(value for name, value in vars(module).items() if not name.startswith("_")))
 }
-_MAKE_CLASSES = {
-    "type",
-    "eval",
-    "exec",
-    "globals",
-    "vars",
-    "getattr",
-    "open",
-    "LOAD_BUILD_CLASS",
-    "IMPORT_NAME",
-}
+_CONTAINERS = list, tuple, set, frozenset, dict
+_MAKE_CLASSES = {"type", "eval", "exec", "globals", "vars", "getattr", "open"}
+_MAKE_CLASSES |= {"LOAD_BUILD_CLASS", "IMPORT_NAME"}
 
 
 class ScoreRange(NamedTuple):
@@ -74,7 +69,8 @@ class _Returns:
         self._source = source = Source(story.function)
         code = source.function.__code__
         self._locals = {*code.co_varnames, *code.co_cellvars}
-        self._compares_plainly = _is_ordinary([story.function, *story.params.values()])
+        (reach := Reach()).add("", [story.function, *story.params.values()])
+        self._compares_plainly = all(map(_is_ordinary, reach.found))
         self._assigned: defaultdict[str, list[ast.expr]] = defaultdict(list)
         self._helpers: dict[str, ast.FunctionDef] = {}
         self._assumed: set[ast.AST] = set()
@@ -131,30 +127,10 @@ def _returned(node: ast.AST) -> Iterator[ast.expr]:
             yield from _returned(child)
 
 
-def _is_ordinary(start: list[Any]) -> bool:
-    """Whether these lead to no class with code of the user's, whose `==` or `<` might return any number."""
-    waiting, seen = [*start], dict[int, object]()
-    while waiting:
-        value = waiting.pop()
-        if id(value) in seen or is_plain(value) or is_enum(value) or id(value) in _LIBRARY:
-            continue
-        seen[id(value)] = value
-        if type(value) in (list, tuple, set, frozenset):
-            waiting += value
-        elif type(value) is dict:
-            waiting += [*value, *value.values()]
-        elif type(value) is FunctionType:
-            codes = [value.__code__, *code_within(value.__code__)]
-            names = {name for code in codes for name in code.co_names}
-            steps = {step.opname for code in codes for step in dis.get_instructions(code)}
-            if (names | steps) & _MAKE_CLASSES:
-                return False
-            waiting += [value.__globals__[name] for name in names & value.__globals__.keys()]
-            waiting += [value.__defaults__, value.__kwdefaults__, vars(value)]
-            try:
-                waiting += [cell.cell_contents for cell in value.__closure__ or ()]
-            except ValueError:  # a variable that has no value yet
-                return False
-        else:
-            return False
-    return True
+def _is_ordinary(value: object) -> bool:
+    """Whether this is no class with code of the user's, whose `==` or `<` might return any number."""
+    if type(value) is FunctionType and is_users(value.__code__.co_filename):
+        codes = value.__code__, *code_within(value.__code__)
+        steps = {step.opname for code in codes for step in dis.get_instructions(code)}
+        return _MAKE_CLASSES.isdisjoint(steps.union(*(code.co_names for code in codes)))
+    return type(value) in _CONTAINERS or id(value) in _LIBRARY or is_plain(value) or is_enum(value)

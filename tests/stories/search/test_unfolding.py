@@ -1,13 +1,16 @@
 """A story's tree gives every strategy the value that playing it does."""
 
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given, settings
-from support.stories import load, plain_value, sources
+from support.stories import load, plain_value, sources, story_of
 
 from hatlab.core.story import StoryView
 from hatlab.core.warden import choice_of
 from hatlab.runtime import progress
 from hatlab.runtime.errors import InputError, LimitError
+from hatlab.stories.search import unfolding
 from hatlab.stories.search.unfolding import unfold
 
 
@@ -52,3 +55,24 @@ def test_progress_rises_and_is_never_complete_before_the_end():
     assert len(shares) > 2
     assert shares == sorted(set(shares))
     assert shares[-1] < 1
+
+
+@pytest.mark.parametrize("steps", [0, 10**9])
+@settings(max_examples=10)
+@given(source=sources(most_steps=5, dice=False))
+def test_the_graph_of_states_gives_the_same_tree_as_replay(steps, source):
+    """A lot of 300 comes first, so that the graph can be given up midway."""
+    story = load(source.replace("warden.pick(range(2)), 1, 2", "warden.pick(range(300)) % 2, 1, 2"))[0]
+    replayed = unfold(story)
+    with patch.multiple(unfolding, _FEW_RUNS=0, _GRAPH_COST=0, _MOST_STEPS=steps):
+        assert repr(unfold(story)) == repr(replayed)
+
+
+def test_facts_that_only_a_strategy_can_tell_apart_are_refused_in_a_story_that_merges():
+    story, _ = story_of(
+        "for _ in range(20): warden.pick([0, 1])",
+        "warden.tell(0, x=warden.pick([0, False]))",
+        "return warden.ask(0, 'q', [0, 1])",
+    )
+    with pytest.raises(InputError, match=r"line \d+: at the question 'q', player 0 knows"):
+        unfold(story)

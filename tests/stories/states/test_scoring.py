@@ -108,3 +108,22 @@ def test_a_decision_tree_is_scored_by_its_forks():
     story, rule = load(INTERVIEWS)
     found = exact.score(story, Strategy(decisions.strategy_of(plan)))
     assert (found.method, found.win) == ("states", exact.score(story, rule).win)
+
+
+def test_equal_facts_whose_types_change_places_are_different_news():
+    story, strategy = load("""
+        def story(warden):
+            x, y = warden.pick([(1, True), (True, 1)])
+            warden.tell(0, x=x, y=y)
+            return warden.ask(0, "q", [False, True])
+
+        def guess(me):
+            return type(me.told["x"]) is bool
+    """)
+    assert exact.score(story, strategy, "states").win == Fraction(1, 2)
+
+
+def test_dice_that_never_stop_are_declined():
+    source = "story = lambda warden: warden.ask(0, 'q', [1])\ndef guess(me):\n    while not me.roll(2): pass"
+    with pytest.raises(LimitError, match="too many ways"):
+        exact.score(*load(f"{source}\n    return 1"), "states")

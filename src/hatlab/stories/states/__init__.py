@@ -24,6 +24,6 @@ What the players know is no part of it. Each step says what they were told on th
 
 from hatlab.core.warden import Lot
 from hatlab.stories.states.graph import StateGraph, Step
-from hatlab.stories.states.nodes import End, Node, Question, Told
+from hatlab.stories.states.machine import End, Node, Question, Told
 
 __all__ = ["End", "Lot", "Node", "Question", "StateGraph", "Step", "Told"]

@@ -7,23 +7,23 @@ its first line. Either way, `Warden` itself checks each call, so the calls mean 
 
 import ast
 import copy
+import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from types import CodeType, FunctionType, MethodType
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
-from hatlab.core.story import Fact, Player, Story, changeable_story
+from hatlab.core.story import Fact, Player, Score, Story, changeable_story
 from hatlab.core.tapes import StoryTape
 from hatlab.core.warden import Lot, Stop, Warden, size_of
-from hatlab.runtime.errors import Declined, HatlabError, InputError
+from hatlab.runtime.errors import Declined, HatlabError
 from hatlab.runtime.state import Tape, watched
 from hatlab.runtime.state.reach import Reach
 from hatlab.runtime.syntax import FunctionSyntax
 from hatlab.runtime.usercode import blame, is_users, place
 from hatlab.stories.states.flattening import WAITING
 from hatlab.stories.states.liveness import Use
-from hatlab.stories.states.nodes import End, Node, Question, Told
 from hatlab.stories.states.obstacles import obstacle_in
 from hatlab.stories.states.program import PAUSED, UNSET, Frame, Point, Program
 from hatlab.stories.states.snapshots import Constant, Snapshots
@@ -41,11 +41,25 @@ _Path = tuple[tuple[int, int], ...]
 """Choices, each as an index and the number of options."""
 
 
-class State(NamedTuple):
-    """Two states are the same if their keys are equal. Hashing `node` could take long."""
+class End(NamedTuple):
+    score: Score
 
-    key: Hashable
-    node: Node
+
+class Question(NamedTuple):
+    """The options are frozen, as the player sees them."""
+
+    who: Player
+    name: str
+    options: Sequence[Hashable]
+
+
+Node = End | Lot | Question
+
+Told = tuple[tuple[Player, tuple[Fact, ...]], ...]
+"""Each player who was told something, with the facts in order."""
+
+Arrival = tuple[Hashable, Node, Told]
+"""A state's key, what happens there, and what was told on the way. States with equal keys are the same."""
 
 
 class _Saved(NamedTuple):
@@ -63,52 +77,8 @@ class _Replayed(NamedTuple):
     path: _Path
 
 
-class Machine:
-    """`note` says why some states are not merged, once any such state has been met."""
-
-    def __init__(self, story: Story) -> None:
-        self._story = story
-        self._runner = runner = _Runner(story)
-        self._advance: Callable[..., tuple[State, Told]] = runner.advance
-        if runner.needs_watch:
-            self._advance = watched(partial(_advance, runner, (story.function, story.params)), _StepTape)
-
-    @property
-    def note(self) -> str | None:
-        return self._runner.note
-
-    def check_players(self) -> None:
-        """For misspelt names, after a walk. Each end does this too, but a run that merges comes to none."""
-        self._runner.warden._roster.check()
-
-    def placed(self, error: InputError, state: State) -> InputError:
-        """The error, with the line at which the story is paused."""
-        where = _place_of(state.key.points) if type(state.key) is _Saved else self._story.place
-        return InputError(f"{where}: {error}")
-
-    def start(self) -> tuple[State, Told]:
-        return self._advance(None, ())
-
-    def step(self, state: State, index: int) -> tuple[State, Told]:
-        key: Any = state.key
-        choice = index, _count(state.node)
-        return (
-            self._advance(key, (choice,))
-            if type(key) is _Saved
-            else self._advance(key.saved, (*key.path, choice))
-        )
-
-
-def _advance(runner: "_Runner", to_watch: object, *arguments: Any) -> tuple[State, Told]:
-    return runner.advance(*arguments)
-
-
-class _StepTape(Tape):
-    noun, for_state, for_chance = StoryTape.noun, StoryTape.for_state, StoryTape.for_chance
-
-
-class _Runner:
-    """Runs compiled code from one state to the next."""
+class StoryMachine:
+    """Runs compiled code from one state to the next. `note` says why some states are not merged."""
 
     def __init__(self, story: Story) -> None:
         self.note: str | None = None
@@ -118,7 +88,7 @@ class _Runner:
         self.warden = _Replayer(story)
         self._programs: dict[tuple[CodeType, int], Program | None] = {}
         self._inner: dict[tuple[str, str, int], FunctionSyntax | None] = {}
-        self._beyond: dict[Hashable, tuple[State, Told]] = {}  # by checkpoint
+        self._beyond: dict[Hashable, Arrival] = {}  # by checkpoint
         self._layouts: dict[tuple[Point, ...], list[set[Use]]] = {}
         (reach := Reach()).add("", [story.function, *story.params.values()])
         cells = [
@@ -129,7 +99,19 @@ class _Runner:
         self._probe = _Probe(self.warden, self._snapshots)
         self._first: Callable[..., Any] | None = None
         self.note = self._compile(reach)
-        self.needs_watch = bool(self._first and (reach.places or reach.caches))
+        self._watched_advance: Callable[..., Arrival] = self.advance
+        if self._first and (reach.places or reach.caches):
+            to_watch = story.function, story.params
+            self._watched_advance = watched(partial(_advance, self, to_watch), _StepTape)
+
+    def start(self) -> Arrival:
+        return self._watched_advance(None, ())
+
+    def step(self, key: Any, node: Node, index: int) -> Arrival:
+        choice = index, _count(node)
+        if type(key) is _Saved:
+            return self._watched_advance(key, (choice,))
+        return self._watched_advance(key.saved, (*key.path, choice))
 
     def _compile(self, reach: Reach) -> str | None:
         function: Any = self._story.function
@@ -141,7 +123,7 @@ class _Runner:
             return _note(self._story.place, str(why))
         return None
 
-    def advance(self, saved: _Saved | None, path: _Path, may_merge: bool = True) -> tuple[State, Told]:
+    def advance(self, saved: _Saved | None, path: _Path, may_merge: bool = True) -> Arrival:
         """The state that these choices lead to, and what was told after the last of them."""
         warden = self.warden
         self.stops_at_checkpoint = may_merge and len(path) == 1 and path[0][1] >= _WIDE and saved is not None
@@ -149,12 +131,12 @@ class _Runner:
         told = tuple(warden.news.items())
         if warden.stopped_at:
             self.note = self.note or _note(self._story.place, _CANNOT_PAUSE)
-            return State(_Replayed(saved, path), warden.stopped_at), told
+            return _Replayed(saved, path), warden.stopped_at, told
         if warden.left or warden._failure:
             raise warden._failure or changeable_story(self._story)
         if returned is not PAUSED:
             score = warden.ending(returned)
-            return State((type(score) is bool, score), End(score)), told
+            return (type(score) is bool, score), End(score), told
         node = self._probe.node
         try:
             key = self._saved(node)
@@ -162,14 +144,14 @@ class _Runner:
             if node is None:
                 return self.advance(saved, path, may_merge=False)
             self.note = self.note or _note(_place_of(point for point, _ in self.frames), str(why))
-            return State(_Replayed(saved, path), node), told
+            return _Replayed(saved, path), node, told
         if node is not None:
-            return State(key, node), told
+            return key, node, told
         if (beyond := self._beyond.get(key)) is None:
             if len(self._beyond) > _MOST_REMEMBERED:
                 self._beyond.clear()
             beyond = self._beyond[key] = self.advance(key, ((0, 1),))
-        return beyond[0], _joined(told, beyond[1]) if beyond[1] else told
+        return beyond[0], beyond[1], _joined(told, beyond[2]) if beyond[2] else told
 
     def _run(self, saved: _Saved | None, path: _Path) -> Any:
         warden = self.warden
@@ -256,6 +238,14 @@ class _Runner:
             raise Declined("it is nested too deeply") from None
 
 
+def _advance(machine: StoryMachine, to_watch: object, *arguments: Any) -> Arrival:
+    return machine.advance(*arguments)
+
+
+class _StepTape(Tape):
+    noun, for_state, for_chance = StoryTape.noun, StoryTape.for_state, StoryTape.for_chance
+
+
 class _Replayer(Warden):
     """The warden that the story is handed. It makes the choices that are `left`, and stops at the next."""
 
@@ -337,6 +327,28 @@ def _shuffled(warden: Warden, items: Sequence[T]) -> tuple[T, ...]:
         index = warden.pick(range(len(left)))
         order, left = (*order, left[index]), left[:index] + left[index + 1 :]
     return order
+
+
+def fewest_orders(items: Iterable[object]) -> int:
+    """Each order of a shuffle is a state of its own, so shuffling these items makes at least so many."""
+    return math.factorial(len({item for item in items if type(item) in (int, str)}))
+
+
+def choices_at(node: Node) -> Sequence[int]:
+    """The indices that can be taken. An option of weight 0 is never drawn."""
+    if isinstance(node, Lot):
+        return [index for index, each in enumerate(node.odds) if each] if node.odds else range(node.count)
+    return () if isinstance(node, End) else choices_among(node.options)
+
+
+def choices_among(options: Sequence[Hashable]) -> Sequence[int]:
+    """An answer stands for the first option that equals it."""
+    if type(options) is range or len(set(options)) == len(options):
+        return range(size_of(options))
+    first: dict[Hashable, int] = {}
+    for index, option in enumerate(options):
+        first.setdefault(option, index)
+    return [*first.values()]
 
 
 def _count(node: Any) -> int:

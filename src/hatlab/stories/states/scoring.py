@@ -7,22 +7,25 @@ of what follows, or the least if the enemy chooses (expectimin), and it is worke
 import math
 from collections import Counter
 from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from hatlab.core.facts import types_in
 from hatlab.core.story import Fact, Player, Score, Story, StoryView
 from hatlab.core.strategy import Strategy
-from hatlab.core.warden import Lot, choice_of, size_of
+from hatlab.core.tapes import every_roll
+from hatlab.core.warden import Lot, Stop, choice_of, size_of
 from hatlab.runtime import progress
 from hatlab.runtime.errors import Declined
 from hatlab.stories.results import Value
 from hatlab.stories.states.graph import StateGraph, Step
-from hatlab.stories.states.nodes import End, Question, Told
+from hatlab.stories.states.machine import End, Question, Told
 from hatlab.stories.states.reading import Controller, reading_of
 
-_LEAST_GAIN = 4  # runs for each step, below which replay is as quick
+LEAST_GAIN = 4  # runs for each step, below which replay is as quick
 _DEEPEST = 10_000
 _MOST_ROLLS = 10_000
 
@@ -90,7 +93,7 @@ class Scorer:
             raise Declined("a run is too long")
         if self._steps > most_steps:
             raise Declined("there are too many states")
-        if self._steps > trial_steps and self._runs < _LEAST_GAIN * self._steps:
+        if self._steps > trial_steps and self._runs < LEAST_GAIN * self._steps:
             raise Declined("its runs hardly ever come to the same state")
 
     def _position(self, state: int, known: _Known) -> Generator[Any, int, int]:
@@ -143,38 +146,28 @@ class Scorer:
         shown = options if size_of(options) < 100 else state
         if self._answers.setdefault((who, memory, name, shown), answers) != answers:
             raise Declined("the strategy gave two answers to one view")
-        scale = math.lcm(*(one_in for one_in, _, _ in answers))
-        for one_in, rolls, index in answers:
+        scale = math.lcm(*(one_in for _, _, one_in in answers))
+        for index, rolls, one_in in answers:
             yield _Way(
                 scale // one_in, rolls, self.graph.step(state, index), ((who, ((name, options[index]),)),)
             )
 
-    def _rolled(self, view_with: Callable[..., StoryView]) -> list[tuple[int, tuple[int, ...], int]]:
-        """For each way that the dice can fall: one in how many that is, the rolls, and the option chosen."""
-        answers: list[tuple[int, tuple[int, ...], int]] = []
-        rolls, dice = list[int](), list[int]()
+    def _rolled(self, view_with: Callable[..., StoryView]) -> list[tuple[Any, tuple[int, ...], int]]:
+        """For each way that the dice can fall: the option chosen, the rolls, and one in how many that is."""
 
-        def roll(sides: int) -> int:
-            dice.append(sides)
-            if len(dice) > _MOST_ROLLS:
-                raise _TooManyRolls
-            rolls.extend([0] * (len(dice) - len(rolls)))
-            return rolls[len(dice) - 1]
+        def choose(roll: Callable[[int], int]) -> int:
+            rolled = count()
 
-        me = view_with(roll)
-        try:
-            while len(answers) < _MOST_ROLLS:
-                dice.clear()
-                index = choice_of(self._strategy, me)
-                answers.append((math.prod(dice), tuple(rolls), index))
-                del rolls[len(dice) :]
-                while rolls and rolls[-1] + 1 >= dice[len(rolls) - 1]:
-                    rolls.pop()
-                if not rolls:
-                    return answers
-                rolls[-1] += 1
-        except _TooManyRolls:
-            pass
+            def counted(sides: int) -> int:
+                if next(rolled) == _MOST_ROLLS:
+                    raise Stop  # which a strategy's `except Exception` does not catch
+                return roll(sides)
+
+            return choice_of(self._strategy, view_with(counted))
+
+        with suppress(Stop):
+            if len(answers := [*islice(every_roll(choose), _MOST_ROLLS + 1)]) <= _MOST_ROLLS:
+                return answers
         raise Declined("the strategy's dice can fall in too many ways")
 
     def _told(self, known: _Known, told: Told) -> _Known:
@@ -209,10 +202,6 @@ class Scorer:
             for weight, _, child in worth.ways:
                 reached[child] = reached.get(child, 0) + chance * weight / total
         return {score: Fraction(scores[score]) for score in sorted(scores)}
-
-
-class _TooManyRolls(BaseException):
-    """A strategy's `except Exception` does not catch it."""
 
 
 def _memory_for(strategy: Strategy) -> Callable[[Sequence[Fact]], Hashable] | None:

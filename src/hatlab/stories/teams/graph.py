@@ -184,26 +184,23 @@ def expanded(story: Story, same_rule: bool) -> Generator[None, None, TeamGraph]:
     """States from which all goes alike become one (hash consing)."""
     graph, builder = StateGraph(story), _Builder()
     numbers: dict[int, int] = {}
-    path, on_path, work = [(graph.root.state, 0)], set[int](), 0
-    while path:
-        state, done = path.pop()
-        node = graph.node(state)
-        if state not in on_path:
-            on_path.add(state)
-            if not isinstance(node, End):
-                STEPS.check(work := work + (node.count if isinstance(node, Lot) else size_of(node.options)))
-            yield
-        children = graph.children(state)
-        while done < len(children) and children[done].state in numbers:
-            done += 1
-        if done < len(children):
-            if children[done].state in on_path or len(path) >= MOST_DEPTH:
-                raise Declined("a run may go on for ever")
-            path += [(state, done), (children[done].state, 0)]
-            continue
-        steps = [Step(numbers[child], builder.news_number(told)) for child, told in children]
-        numbers[state] = builder.state_number(node, dict(zip(graph.choices(state), steps, strict=True)))
-        on_path.remove(state)
+    path, work = set[int](), 0
+
+    def visit(state: int) -> Generator[None, None, None]:
+        nonlocal work
+        if state in path or len(path) > MOST_DEPTH:
+            raise Declined("a run may go on for ever")
+        path.add(state)
+        STEPS.check(work := work + size_of(choices := graph.choices(state)))
+        yield
+        for child, _ in graph.children(state):
+            if child not in numbers:
+                yield from visit(child)
+        steps = [Step(numbers[child], builder.news_number(told)) for child, told in graph.children(state)]
+        numbers[state] = builder.state_number(graph.node(state), dict(zip(choices, steps, strict=True)))
+        path.remove(state)
+
+    yield from visit(graph.root.state)
     start = Step(numbers[graph.root.state], builder.news_number(graph.root.told))
     parts = [*builder.players], [*builder.questions], [*builder.news], [*builder.states]
     return TeamGraph(*parts, start, builder.scored, same_rule)
