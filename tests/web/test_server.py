@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 import hatlab
-from hatlab.commands.families import FAMILIES
+from hatlab.commands.opening import FAMILIES
 from hatlab.core.family import Family
 from hatlab.web.shelf import Files
 

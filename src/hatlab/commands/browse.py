@@ -10,8 +10,7 @@ from hatlab.catalogue import CATALOGUE
 from hatlab.commands import options as o
 from hatlab.commands.declaring import Option, command
 from hatlab.commands.dispatch import dispatch
-from hatlab.commands.families import FAMILIES
-from hatlab.commands.opening import family_of, open_puzzle
+from hatlab.commands.opening import FAMILIES, family_of, open_puzzle
 from hatlab.core import puzzle_file
 from hatlab.core.entrants import about_and_source
 from hatlab.core.family import StrategyCode

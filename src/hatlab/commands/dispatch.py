@@ -7,8 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from hatlab.commands.declaring import name_of
-from hatlab.commands.families import FAMILIES
-from hatlab.commands.opening import open_puzzle
+from hatlab.commands.opening import FAMILIES, open_puzzle
 from hatlab.core.entrants import is_pair
 from hatlab.core.keys import is_list
 from hatlab.core.puzzle import Puzzle, Settings

@@ -6,14 +6,21 @@ from types import ModuleType
 from typing import Any
 
 from hatlab.catalogue import CATALOGUE
-from hatlab.commands.families import FAMILIES
 from hatlab.core import puzzle_file
 from hatlab.core.family import Family, Maker
 from hatlab.core.puzzle import Puzzle
 from hatlab.core.references import Reference, is_named
+from hatlab.hats.family import Hats
+from hatlab.islands.family import Islands
+from hatlab.reasoning.family import Reasoning
 from hatlab.render.words import listing
+from hatlab.rooms.family import Rooms
 from hatlab.runtime.errors import InputError, LimitError, brief
 from hatlab.runtime.usercode import load_module
+from hatlab.stories.family import Stories
+
+FAMILIES = (Hats(), Stories(), Rooms(), Reasoning(), Islands())
+"""A new family is added here, and nowhere else outside its folder and its page."""
 
 _ENTRIES = {family.entry: family for family in FAMILIES if family.entry}
 

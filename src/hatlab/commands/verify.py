@@ -9,7 +9,7 @@ from typing import Annotated
 
 from hatlab.commands import options as o
 from hatlab.commands.declaring import Option, command
-from hatlab.commands.families import FAMILIES
+from hatlab.commands.opening import FAMILIES
 from hatlab.runtime.errors import HatlabError, InputError, brief
 from hatlab.runtime.files import FilePath, check_folder, keeping
 from hatlab.runtime.workers import isolated

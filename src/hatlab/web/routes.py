@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field, create_model
 
 from hatlab.commands.declaring import declared
-from hatlab.commands.families import FAMILIES
+from hatlab.commands.opening import FAMILIES
 from hatlab.core.page import Page, Request, Whole
 
 

@@ -16,8 +16,7 @@ from typing import Any
 
 from hatlab.commands.browse import puzzles
 from hatlab.commands.dispatch import dispatch
-from hatlab.commands.families import FAMILIES
-from hatlab.commands.opening import open_puzzle
+from hatlab.commands.opening import FAMILIES, open_puzzle
 from hatlab.core import puzzle_file
 from hatlab.core.page import Item, Request, names_bound
 from hatlab.core.puzzle import Puzzle, Settings
