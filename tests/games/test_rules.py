@@ -17,7 +17,7 @@ from hatlab.stories.search.playable import PlayableStory
 from hatlab.synthesis import terms
 from hatlab.synthesis.english import sentence_of
 from hatlab.synthesis.python import function_of, source_of
-from hatlab.synthesis.samples import Plays, Trees, shrunken, survey
+from hatlab.synthesis.samples import PlainRuns, Trees, shrunken, survey
 from hatlab.synthesis.search import ROUNDS, RuleSearch
 
 
@@ -89,7 +89,11 @@ GAMES = [
 def test_candidates_score_on_trees_as_their_python_does_in_play(make):
     surveyed = survey(make(), 0)
     search = RuleSearch([surveyed], 0)
-    trees, plays, expressions = Trees(surveyed, 0, search.features), Plays(surveyed, 0), search.expressions
+    trees, plays, expressions = (
+        Trees(surveyed, 0, search.features),
+        PlainRuns(surveyed, 0),
+        search.expressions,
+    )
     trees.grow(2_000, 10)
     answers = expressions.answers(expressions.views, 2_000)
     conditions = expressions.conditions(expressions.views)

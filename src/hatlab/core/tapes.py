@@ -1,4 +1,7 @@
-"""Recording a call of a strategy or a story, so that a watch can make it again with the same luck."""
+"""Record and replay: a call of a strategy or a story is made again, with the same rolls and lots.
+
+The watch on users' code repeats a call in this way, to test that a memo makes no difference to its answer.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,7 @@
 """Sampled runs of a game, on which candidates are scored. A seed fixes a run's luck for every candidate.
 
 `Trees` scores thousands of candidates at once, on arrays. It needs every way in which a run can be played,
-so it suits only tiny games. `Plays` runs one candidate's Python at a time, at any size.
+so it suits only tiny games. `PlainRuns` runs one candidate's Python at a time, at any size.
 """
 
 import math
@@ -105,7 +105,7 @@ def survey(game: Playable, seed: int) -> Survey:
     )
 
 
-class Plays:
+class PlainRuns:
     def __init__(self, survey: Survey, seed: int) -> None:
         self.game, self.seed, self.cost = survey.game, seed, survey.cost
 

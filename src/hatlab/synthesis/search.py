@@ -17,7 +17,7 @@ from hatlab.runtime.errors import LimitError
 from hatlab.synthesis.candidates import Batch, Expressions, Features, Floats, Ints, slots_of
 from hatlab.synthesis.grammar import grammar_of
 from hatlab.synthesis.python import function_of
-from hatlab.synthesis.samples import VIEWS, Plays, Survey, Trees
+from hatlab.synthesis.samples import VIEWS, PlainRuns, Survey, Trees
 from hatlab.synthesis.terms import Term
 
 _FEW_RUNS = 12
@@ -167,7 +167,7 @@ class RuleSearch:
         for me in views:
             self.features.add(me, game.options_at(me))
         self.expressions = Expressions(self.features, len(views))
-        self.plays = [Plays(each, self.seed) for each in self.surveys]
+        self.plays = [PlainRuns(each, self.seed) for each in self.surveys]
         self.trees: dict[int, Trees] = {}
         self.leaders = [_FIRST_OPTION]
 
@@ -241,7 +241,7 @@ class RuleSearch:
             by_rule.setdefault(self.expressions.rule(each), each)
         rules, guesses = [*by_rule], [*map(function_of, by_rule)]
 
-        def scores(plays: Plays, left: Ints, runs: range) -> Floats:
+        def scores(plays: PlainRuns, left: Ints, runs: range) -> Floats:
             return plays.scores([guesses[at] for at in left], runs)
 
         arenas = [Arena(partial(scores, each), each.cost, _MOST_RUNS) for each in self.plays[-4:]]

@@ -17,7 +17,7 @@ from hatlab.runtime.errors import HatlabError, InputError, LimitError
 from hatlab.search.findings import Data, Lower, SearchState
 from hatlab.search.turns import Steps
 from hatlab.synthesis.python import function_of
-from hatlab.synthesis.samples import Plays, Survey, shrunken, survey
+from hatlab.synthesis.samples import PlainRuns, Survey, shrunken, survey
 from hatlab.synthesis.search import ROUNDS, RuleSearch
 from hatlab.synthesis.terms import Term
 
@@ -72,7 +72,7 @@ class RuleFinder:
         whole = survey(self.solving.playable(), seed)
         if not whole.views:
             return
-        self._plays = Plays(whole, seed << 32)
+        self._plays = PlainRuns(whole, seed << 32)
         search = RuleSearch([*(each.survey for each in self._smaller), whole], seed)
         for effort in ROUNDS:
             leaders: list[Term] = []

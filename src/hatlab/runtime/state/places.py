@@ -11,7 +11,7 @@ from typing import Any
 UNSET: Any = object()
 
 
-class Place(ABC):
+class WatchedPlace(ABC):
     """`name` is the variable that leads to it. `first` is how it was found, and `last` as last accepted."""
 
     def __init__(self, name: str, holder: Any) -> None:
@@ -37,7 +37,7 @@ class Place(ABC):
         return None
 
 
-class Variable(Place):
+class Variable(WatchedPlace):
     """A global, a variable of a closure or an attribute: the `key` of a dict, a cell or an object."""
 
     def __init__(self, name: str, holder: Any, key: str) -> None:
@@ -74,7 +74,7 @@ class Variable(Place):
         return [self.read()] if self.last is None or self.last is UNSET else None
 
 
-class Container(Place):
+class Container(WatchedPlace):
     """A list, dict, set or deque. A shallow copy will do, because each item has its own place."""
 
     def __init__(self, name: str, holder: Any) -> None:
@@ -115,7 +115,7 @@ class Container(Place):
         return new.values() if is_kept and now.keys() >= last.keys() else None
 
 
-class Opaque(Place):
+class Opaque(WatchedPlace):
     """An array, or an object of a library, known only by its bytes."""
 
     def read(self) -> Any:
@@ -126,7 +126,7 @@ class Opaque(Place):
         return 2000 + len(self.last) // 16
 
 
-class Generator(Place):
+class Generator(WatchedPlace):
     """A random generator of `random` or of NumPy, or one of NumPy's bit generators."""
 
     def read(self) -> Any:
@@ -156,7 +156,7 @@ class Generator(Place):
         return 2000
 
 
-def change_test(places: list[Place]) -> Callable[[], bool]:
+def change_test(places: list[WatchedPlace]) -> Callable[[], bool]:
     """Whether any of them has changed. Plain containers are all compared in one step."""
     plain = [each for each in places if type(each) is Container and type(each.holder) in (list, dict, set)]
     others = [each.has_changed for each in {*places}.difference(plain)]

@@ -34,7 +34,7 @@ from types import (
 from typing import Any
 
 from hatlab.runtime.state import entropy
-from hatlab.runtime.state.places import UNSET, Container, Generator, Opaque, Place, Variable
+from hatlab.runtime.state.places import UNSET, Container, Generator, Opaque, Variable, WatchedPlace
 from hatlab.runtime.syntax import code_within
 from hatlab.runtime.usercode import is_users, place
 from hatlab.runtime.versions import CACHED
@@ -69,7 +69,7 @@ class Reach:
     """`places` grows as `add` finds more. The other attributes say what kinds of thing were found."""
 
     def __init__(self) -> None:
-        self.places: list[Place] = []
+        self.places: list[WatchedPlace] = []
         self.iterators: list[str] = []
         self.caches: list[tuple[str, Any]] = []
         self.first_line = ""  # of the user's code

@@ -16,7 +16,7 @@ from typing import Any
 
 from hatlab.runtime.errors import InputError, brief
 from hatlab.runtime.state import entropy
-from hatlab.runtime.state.places import Generator, Place, change_test, is_same
+from hatlab.runtime.state.places import Generator, WatchedPlace, change_test, is_same
 from hatlab.runtime.state.reach import Reach, shared_generators
 
 _FIRST_CALLS = 64  # after each of which everything is compared
@@ -90,7 +90,7 @@ class _Watch:
         self._draws_itself = any(isinstance(each, Generator) for each in reach.places)
         if reach.calls_a_library:  # which may draw, but is watched for that only now and then
             reach.add("", shared_generators())
-        self._memos: list[Place] = []
+        self._memos: list[WatchedPlace] = []
         self._calls = self._checked = self._due = self._caches_due = 0
         self._credit: float = _FREE_SECONDS
         self._sort_places()
@@ -176,7 +176,7 @@ class _Watch:
         if self._known != len(self._reach.places):
             self._sort_places()
 
-    def _accept(self, places: list[Place]) -> None:
+    def _accept(self, places: list[WatchedPlace]) -> None:
         """Take each of these that has changed for a memo, and watch what it has gained. Or else refuse."""
         count = len(self._memos)
         for place in [each for each in places if each.has_changed()]:

@@ -24,7 +24,7 @@ from hatlab.symbolic.python import arrays, dicts, library, operators, sequences,
 from hatlab.symbolic.python.comparisons import truth
 from hatlab.symbolic.python.contents import Box, DictView, LongText, ReadOnlyMapping, class_of
 from hatlab.symbolic.python.flow import Flow, PathEnded
-from hatlab.symbolic.python.instances import METACLASSES, MISSING, Array, Instance, defined, object_class
+from hatlab.symbolic.python.instances import METACLASSES, MISSING, Array, HeapObject, defined, object_class
 from hatlab.symbolic.python.iteration import count_of
 from hatlab.symbolic.python.library import Builtin, Partial, natively
 from hatlab.symbolic.python.outside import adopt, is_named_tuple
@@ -81,7 +81,7 @@ def attribute(run: Flow, value: Any, name: str) -> Any:
             if method in arrays.FUNCTIONS
             else arrays.attribute(run, value, name)
         )
-    if isinstance(value, Instance | Unknown) and (kind := object_class(value)):
+    if isinstance(value, HeapObject | Unknown) and (kind := object_class(value)):
         return _of_instance(run, value, kind, name)
     if isinstance(value, Super):
         return _of_super(run, value, name)

@@ -14,7 +14,7 @@ from hatlab.runtime.errors import Declined
 from hatlab.symbolic import arithmetic
 from hatlab.symbolic.bits import Bits
 from hatlab.symbolic.python.contents import Box, DictView, Entries, check_class_known, is_a, packed
-from hatlab.symbolic.python.flow import End, Flow
+from hatlab.symbolic.python.flow import Flow, PathEnd
 from hatlab.symbolic.python.instances import (
     METACLASSES,
     Array,
@@ -270,7 +270,7 @@ def _lexicographic(run: Flow, operation: arithmetic.Operator, left: Any, right: 
     space = run.space
     sides = [[*packed(space, stored(run, side)), (space.false, None)] for side in (left, right)]
 
-    def walk(ends: list[End]) -> None:
+    def walk(ends: list[PathEnd]) -> None:
         def step(here: Condition, one: Any, there: Condition, other: Any) -> None:
             def by_length() -> None:
                 run.leave(ends, apply(run, operation, flag(run, here), flag(run, there)))

@@ -61,7 +61,7 @@ def parting(
 
 
 @dataclass(slots=True)
-class End:
+class PathEnd:
     """Some deals that have stopped for now, and the value that they bring."""
 
     trail: PathCondition
@@ -91,7 +91,7 @@ class Flow:
         self.space, self.possible, self.pure = space, possible, pure
         self.trail = PathCondition(None, start, start)
         self.store: Store = {}
-        self.traps: list[list[End]] = []  # for each open try, what has been raised in it
+        self.traps: list[list[PathEnd]] = []  # for each open try, what has been raised in it
         self.draws: list[tuple[Condition, Drawn]] = []  # each after where it is made
         self.effects: list[Any] = []  # what the caller's methods have done, in order
         self.depth = 0  # of calls
@@ -130,7 +130,7 @@ class Flow:
 
     def branch(self, ways: Iterable[tuple[Condition, Action]]) -> Any:
         """Take each way, where exactly one holds on each deal, and merge their values."""
-        trail, store, ends = self.trail, self.store, list[End]()
+        trail, store, ends = self.trail, self.store, list[PathEnd]()
         for step, action in ways:
             whole = trail.whole & step
             if whole == trail.whole:
@@ -141,25 +141,25 @@ class Flow:
                 self.finish(action, ends)
         return self.rejoin(ends)
 
-    def gather(self, action: Callable[[list[End]], Any]) -> Any:
+    def gather(self, action: Callable[[list[PathEnd]], Any]) -> Any:
         """`action(ends)`, from which deals may `leave` early."""
-        ends: list[End] = []
+        ends: list[PathEnd] = []
         self.finish(partial(action, ends), ends)
         return self.rejoin(ends)
 
-    def leave(self, ends: list[End], value: Any = None) -> NoReturn:
-        ends.append(End(self.trail, self.store, value))
+    def leave(self, ends: list[PathEnd], value: Any = None) -> NoReturn:
+        ends.append(PathEnd(self.trail, self.store, value))
         raise PathEnded
 
-    def finish(self, action: Action, ends: list[End]) -> None:
+    def finish(self, action: Action, ends: list[PathEnd]) -> None:
         """Add to `ends` the deals that get through the action."""
         try:
             value = action()
         except PathEnded:
             return
-        ends.append(End(self.trail, self.store, value))
+        ends.append(PathEnd(self.trail, self.store, value))
 
-    def rejoin(self, ends: list[End]) -> Any:
+    def rejoin(self, ends: list[PathEnd]) -> Any:
         if not ends:
             raise PathEnded
         if len(ends) > 2 and all(end.trail.parent is ends[0].trail.parent for end in ends):
@@ -180,7 +180,7 @@ class Flow:
         self.trail, self.store = trail, store
         return value
 
-    def _join_lists(self, ends: list[End]) -> None:
+    def _join_lists(self, ends: list[PathEnd]) -> None:
         """After `row[i] += 1`, each way has changed one place. Two by two, they would merge every place."""
         for key, first in ends[0].store.items():
             if type(first) is ListContent and first is not ends[1].store.get(key):

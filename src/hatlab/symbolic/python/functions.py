@@ -25,8 +25,8 @@ from hatlab.symbolic.python import arrays, attributes, dicts, library, objects, 
 from hatlab.symbolic.python.attributes import Native
 from hatlab.symbolic.python.comparisons import stored
 from hatlab.symbolic.python.contents import Box, DictContent, ListContent
-from hatlab.symbolic.python.flow import End, Flow
-from hatlab.symbolic.python.instances import Instance, is_followed, is_generated, special
+from hatlab.symbolic.python.flow import Flow, PathEnd
+from hatlab.symbolic.python.instances import HeapObject, is_followed, is_generated, special
 from hatlab.symbolic.python.iteration import LoopBody, Stream
 from hatlab.symbolic.python.library import Partial
 from hatlab.symbolic.python.nodes import block, visit
@@ -49,7 +49,7 @@ _INSTEAD = {
 }
 _INTERPRETED = (
     Closure,
-    Instance,
+    HeapObject,
     Native,
     Partial,
     Unknown,
@@ -84,7 +84,7 @@ def call(run: Flow, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
             return call(
                 run, function.function, *function.arguments, *arguments, **function.keywords | keywords
             )
-        case Instance():
+        case HeapObject():
             return call(run, special(function, "call"), function, *arguments, **keywords)
         case Unknown():
             return run.split(function, lambda one: call(run, one, *arguments, **keywords))
@@ -213,7 +213,7 @@ def _execute(run: Flow, syntax: FunctionSyntax, scope: Scope, bound: dict[str, A
     for name, value in bound.items():
         run.store[scope, name] = value
 
-    def body(returns: list[End]) -> Any:
+    def body(returns: list[PathEnd]) -> Any:
         scope.returns = returns
         if isinstance(syntax, ast.Lambda):
             return visit(run, syntax.body, scope)

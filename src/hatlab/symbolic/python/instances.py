@@ -22,7 +22,7 @@ _MIRRORS = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "l
 
 
 @dataclass(eq=False)
-class Instance:
+class HeapObject:
     """An object made during the call. `state` is a dict of its attributes."""
 
     kind: type
@@ -30,7 +30,7 @@ class Instance:
 
 
 @dataclass(eq=False)
-class Array(Instance):
+class Array(HeapObject):
     """Its `state` is a list of NumPy scalars, which its views share. `places` says which stands where."""
 
     places: Any
@@ -59,10 +59,10 @@ def _has_no_hooks(kind: type) -> bool:
 
 def object_class(value: Any) -> Any:
     """The class of an object, from inside the call or outside, if that is the same on every deal."""
-    if isinstance(value, Instance):
+    if isinstance(value, HeapObject):
         return value.kind
     if isinstance(value, Unknown):
-        kinds = {one.kind for one in value.table.values()} if value.kinds == {Instance} else ()
+        kinds = {one.kind for one in value.table.values()} if value.kinds == {HeapObject} else ()
         return next(iter(kinds)) if len(kinds) == 1 else None
     return type(value) if is_followed(type(value)) else None
 

@@ -10,7 +10,7 @@ from hatlab.runtime.errors import Declined
 from hatlab.symbolic.python import classes, expressions, functions, operators
 from hatlab.symbolic.python.attributes import attribute
 from hatlab.symbolic.python.expressions import OPERATIONS, on_Lambda
-from hatlab.symbolic.python.flow import UNSURE, End, Flow, PathEnded
+from hatlab.symbolic.python.flow import UNSURE, Flow, PathEnd, PathEnded
 from hatlab.symbolic.python.iteration import each
 from hatlab.symbolic.python.nodes import assign, block, test, visit
 from hatlab.symbolic.python.objects import set_attribute
@@ -111,7 +111,7 @@ def on_If(run: Flow, node: ast.If, scope: Scope) -> None:
 
 
 def on_For(run: Flow, node: ast.For, scope: Scope) -> None:
-    def loop(breaks: list[End]) -> None:
+    def loop(breaks: list[PathEnd]) -> None:
         def lap(item: Any) -> None:
             assign(run, node.target, scope, item)
             _lap(run, node.body, scope, breaks)
@@ -123,7 +123,7 @@ def on_For(run: Flow, node: ast.For, scope: Scope) -> None:
 
 
 def on_While(run: Flow, node: ast.While, scope: Scope) -> None:
-    def laps(breaks: list[End], done: list[End]) -> None:
+    def laps(breaks: list[PathEnd], done: list[PathEnd]) -> None:
         for lap in range(_MOST_LAPS):
             run.fork(~test(run, node.test, scope), partial(run.leave, done))
             if lap % 16 == 15 and not run.can(run.space.true):
@@ -131,15 +131,15 @@ def on_While(run: Flow, node: ast.While, scope: Scope) -> None:
             _lap(run, node.body, scope, breaks)
         raise Declined("this loop may never end")
 
-    def loop(breaks: list[End]) -> None:
+    def loop(breaks: list[PathEnd]) -> None:
         run.gather(partial(laps, breaks))
         block(run, node.orelse, scope)
 
     run.gather(loop)
 
 
-def _lap(run: Flow, body: list[ast.stmt], scope: Scope, breaks: list[End]) -> None:
-    def lap(continues: list[End]) -> None:
+def _lap(run: Flow, body: list[ast.stmt], scope: Scope, breaks: list[PathEnd]) -> None:
+    def lap(continues: list[PathEnd]) -> None:
         scope.loops.append((breaks, continues))
         try:
             block(run, body, scope)
@@ -174,7 +174,7 @@ def on_ImportFrom(run: Flow, node: ast.ImportFrom, scope: Scope) -> None:
 def on_Match(run: Flow, node: ast.Match, scope: Scope) -> None:
     subject = visit(run, node.subject, scope)
 
-    def cases(done: list[End]) -> None:
+    def cases(done: list[PathEnd]) -> None:
         def body(case: ast.match_case) -> None:
             block(run, case.body, scope)
             run.leave(done)
@@ -235,11 +235,14 @@ def on_Try(run: Flow, node: ast.Try, scope: Scope) -> None:
         return _try(run, node, scope)
     returns, loops = scope.returns, scope.loops
     scope.returns, scope.loops = [], [([], [])]
-    raised: list[End] = []
-    ways: list[tuple[list[End], Any]] = [(raised, run.throw), (scope.returns, partial(run.leave, returns))]
+    raised: list[PathEnd] = []
+    ways: list[tuple[list[PathEnd], Any]] = [
+        (raised, run.throw),
+        (scope.returns, partial(run.leave, returns)),
+    ]
     for caught, ends in zip(scope.loops[0], loops[-1] if loops else (), strict=False):
         ways.append((caught, partial(run.leave, ends)))
-    ways.append((through := list[End](), lambda _: None))
+    ways.append((through := list[PathEnd](), lambda _: None))
     run.traps.append(raised)
     try:
         run.finish(partial(_try, run, node, scope), through)
@@ -251,7 +254,7 @@ def on_Try(run: Flow, node: ast.Try, scope: Scope) -> None:
         block(run, node.finalbody, scope)
         go_on(value)
 
-    done: list[End] = []
+    done: list[PathEnd] = []
     for stopped, go_on in ways:
         for end in stopped:
             run.trail, run.store = end.trail, end.store
@@ -261,7 +264,7 @@ def on_Try(run: Flow, node: ast.Try, scope: Scope) -> None:
 
 
 def _try(run: Flow, node: ast.Try, scope: Scope) -> None:
-    raised: list[End] = []
+    raised: list[PathEnd] = []
 
     def attempt() -> None:
         run.traps.append(raised)
@@ -280,7 +283,7 @@ def _try(run: Flow, node: ast.Try, scope: Scope) -> None:
                 return
         run.throw(kind)
 
-    ends: list[End] = []
+    ends: list[PathEnd] = []
     run.finish(attempt, ends)
     for end in raised:
         run.trail, run.store = end.trail, end.store

@@ -11,7 +11,7 @@ from hatlab.symbolic.merging import merge
 from hatlab.symbolic.python import recipes
 from hatlab.symbolic.python.comparisons import equal, truth
 from hatlab.symbolic.python.contents import DictView, Entries, check_class_known, guarded, is_a, packed
-from hatlab.symbolic.python.flow import End, Flow
+from hatlab.symbolic.python.flow import Flow, PathEnd
 from hatlab.symbolic.python.instances import Array, ask, object_class, special
 from hatlab.symbolic.python.iteration import (
     MOST_ITEMS,
@@ -54,7 +54,7 @@ def _next(run: Flow, iterator: Any, default: Any = _NOTHING, /) -> Any:
     if kinds_of(iterator) != {Stream}:
         raise Declined("next is given no iterator")
 
-    def first(ends: list[End]) -> Any:
+    def first(ends: list[PathEnd]) -> Any:
         each(run, iterator, partial(run.leave, ends))
         return run.throw(StopIteration) if default is _NOTHING else default
 

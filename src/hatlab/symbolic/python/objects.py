@@ -17,7 +17,7 @@ from hatlab.symbolic.python.flow import Flow
 from hatlab.symbolic.python.instances import (
     MISSING,
     Array,
-    Instance,
+    HeapObject,
     defined,
     is_generated,
     object_class,
@@ -35,8 +35,8 @@ _COPYING = (
 )
 
 
-def make(run: Flow, kind: type, /, *arguments: Any, **keywords: Any) -> Instance:
-    made = Instance(kind, dicts.new_dict(run))
+def make(run: Flow, kind: type, /, *arguments: Any, **keywords: Any) -> HeapObject:
+    made = HeapObject(kind, dicts.new_dict(run))
     start = special(made, "init")
     if inspect.isabstract(kind) or (not start and (arguments or keywords)):
         run.throw(TypeError)
@@ -47,7 +47,7 @@ def make(run: Flow, kind: type, /, *arguments: Any, **keywords: Any) -> Instance
 
 def set_attribute(run: Flow, target: Any, name: Any, value: Any, /) -> None:
     def on(one: Any) -> None:
-        if type(one) is Instance and special(one, "setattr"):
+        if type(one) is HeapObject and special(one, "setattr"):
             raise Declined("it changes a frozen dataclass; use dataclasses.replace")
         _store(run, one, name, value)
 
@@ -58,7 +58,7 @@ def _store(run: Flow, target: Any, name: Any, value: Any, /) -> None:
     """`object.__setattr__`"""
     if isinstance(target, Unknown):
         return run.split(target, lambda one: _store(run, one, name, value))  # type: ignore[no-any-return]
-    if type(target) is not Instance or ("stands_for" in vars(target.kind) and not name.startswith("_")):
+    if type(target) is not HeapObject or ("stands_for" in vars(target.kind) and not name.startswith("_")):
         raise Declined("it changes an object that outlives the call; make the object inside the function")
     if type(name) is not str or name.startswith("__"):
         raise Declined("it cannot follow which attribute is set; name it after a dot")
@@ -136,8 +136,8 @@ def _replace(run: Flow, record: Any, /, **changes: Any) -> Any:
 def _copy(run: Flow, value: Any, /) -> Any:
     if isinstance(value, Box) and value.kind in (list, set, dict):
         return run.call(run.call(getattr, value, "copy"))
-    if type(value) is Instance and all(defined(value.kind.__mro__, name) is MISSING for name in _COPYING):
-        return Instance(value.kind, dicts.copy(run, value.state))
+    if type(value) is HeapObject and all(defined(value.kind.__mro__, name) is MISSING for name in _COPYING):
+        return HeapObject(value.kind, dicts.copy(run, value.state))
     if kinds_of(value) <= {int, bool, str, tuple} or (isinstance(value, Box) and is_named_tuple(value.kind)):
         return value
     raise Declined("it cannot follow this copy; build the new value by hand")
@@ -159,7 +159,7 @@ def check_printable(run: Flow, value: Any, seen: set[int]) -> None:
         content = run.content(value)
         entries = content.slots.values() if isinstance(content, DictContent) else content.entries
         parts = [item for _, item in entries]
-    elif type(value) is Instance:
+    elif type(value) is HeapObject:
         methods = (inspect.unwrap(defined(value.kind.__mro__, name)) for name in _PRINTING)
         if not all(method is MISSING or is_generated(method) for method in methods):
             raise Declined("it prints an object that makes its own text; print its attributes")

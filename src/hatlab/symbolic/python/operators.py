@@ -14,7 +14,7 @@ from hatlab.symbolic.arithmetic import Operator
 from hatlab.symbolic.python import dicts, sequences, sets, text
 from hatlab.symbolic.python.comparisons import as_integer, equal, flag, stored, truth
 from hatlab.symbolic.python.contents import Box, DictView, LongText, ReadOnlyMapping, certain, is_a
-from hatlab.symbolic.python.flow import End, Flow
+from hatlab.symbolic.python.flow import Flow, PathEnd
 from hatlab.symbolic.python.instances import answered, ask, may_be_object, object_class, operate, special
 from hatlab.symbolic.python.iteration import Stream, count_of, each, entries_of
 from hatlab.symbolic.python.plain import apply, flat, printable
@@ -191,7 +191,7 @@ def contains(run: Flow, container: Any, value: Any) -> Any:
 def find(run: Flow, iterable: Any, test: Any) -> Any:
     """Whether any item passes the test. An iterator is used only as far as the first that does."""
 
-    def search(ends: list[End]) -> bool:
+    def search(ends: list[PathEnd]) -> bool:
         each(run, iterable, lambda item: run.fork(truth(run, test(item)), partial(run.leave, ends, True)))
         return False
 

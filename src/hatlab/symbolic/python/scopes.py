@@ -16,7 +16,7 @@ from typing import Any
 from hatlab.runtime.errors import Declined
 from hatlab.runtime.syntax import FunctionSyntax
 from hatlab.runtime.usercode import place
-from hatlab.symbolic.python.flow import End, Flow
+from hatlab.symbolic.python.flow import Flow, PathEnd
 from hatlab.symbolic.python.outside import adopt
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -31,8 +31,10 @@ class Scope:
     home: FunctionType
     names: frozenset[str]
     parent: Scope | None
-    returns: list[End] = field(default_factory=list)
-    loops: list[tuple[list[End], list[End]]] = field(default_factory=list)  # the breaks, and the continues
+    returns: list[PathEnd] = field(default_factory=list)
+    loops: list[tuple[list[PathEnd], list[PathEnd]]] = field(
+        default_factory=list
+    )  # the breaks, and the continues
     first: str | None = None  # the argument that super() takes
     give: Callable[[Any], Any] = field(init=False)  # in a generator, what takes each item
 
