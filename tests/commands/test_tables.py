@@ -172,3 +172,11 @@ def test_latex(tmp_path):
             ["pdflatex", "-interaction=nonstopmode", "paper"], cwd=tmp_path, capture_output=True
         )
         assert run.returncode == 0, run.stdout.decode(errors="replace")
+
+
+def test_an_upper_bound_alone_still_says_that_it_is_a_solvers_word(tmp_path):
+    lines = [TableLine({"n": n}, {"best": BoundsCell(None, Fraction(1, 2), n == 1)}) for n in (1, 2)]
+    write(tmp_path / "t.md", lines, [])
+    text = (tmp_path / "t.md").read_text("utf-8")
+    assert "| 1 | ≤ 1/2 |" in text
+    assert "| 2 | ≤ 1/2 † |" in text

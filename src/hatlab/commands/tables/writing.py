@@ -135,8 +135,8 @@ def _shown(cell: Cell) -> str | Math:
             return cell or ""
         case CurveCell(of_p):
             return Math(str(of_p))
-        case BoundsCell(None, Fraction() as upper):
-            return Math(f"≤ {_exact(upper)}")
+        case BoundsCell(None, Fraction() as upper, checked):
+            return Math(f"≤ {_exact(upper)}{'' if checked else ' †'}")
         case BoundsCell(Fraction() as lower, None):
             return Math(f"≥ {_exact(lower)}")
         case BoundsCell(_, _, checked):
