@@ -13,7 +13,7 @@ from functools import reduce
 from typing import Any, cast
 
 from hatlab.runtime.errors import Declined
-from hatlab.symbolic.space import Condition, Draw, Layout, Point, Space
+from hatlab.symbolic.space import Assignment, Condition, Draw, Layout, Space
 
 _MOST_BITS = 2**32
 _HASHED = 2**2048 - 1
@@ -129,11 +129,13 @@ class BitsetSpace(Space):
     def count(self, condition: Condition) -> int:
         return cast(_Subset, condition).bits.bit_count()
 
-    def pick(self, condition: Condition) -> Point:
+    def pick(self, condition: Condition) -> Assignment:
         """The first in the list."""
         bits = cast(_Subset, condition).bits
         first = bits & -bits
-        return Point(frozenset(level for level, column in enumerate(self._points.columns) if column & first))
+        return Assignment(
+            frozenset(level for level, column in enumerate(self._points.columns) if column & first)
+        )
 
     def bring_together(self, parts: Iterable[Iterable[Condition]]) -> None:
         """The order of the variables makes no difference here."""

@@ -189,7 +189,7 @@ class Space:
         level = condition.node_level()
         return self.levels if level is None else level
 
-    def pick(self, condition: Condition) -> "Point":
+    def pick(self, condition: Condition) -> "Assignment":
         """One member of a satisfiable condition, with low numbers where there is a choice."""
         chosen = set()
         while branches := condition.cofactors():
@@ -197,7 +197,7 @@ class Space:
             if not low.satisfiable():
                 chosen.add(self.depth(condition))
             condition = low if low.satisfiable() else high
-        return Point(frozenset(chosen))
+        return Assignment(frozenset(chosen))
 
     def bring_together(self, parts: Iterable[Iterable[Condition]]) -> None:
         """Before these are combined: start again if the groups within each part could be much closer."""
@@ -269,7 +269,7 @@ def deep_work() -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Point:
+class Assignment:
     """One deal, as the levels whose bits are set."""
 
     levels: frozenset[int]

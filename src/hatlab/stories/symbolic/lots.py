@@ -15,7 +15,7 @@ from hatlab.stories.narration import Narrator
 from hatlab.stories.results import StoryEvent
 from hatlab.symbolic.bits import from_bits
 from hatlab.symbolic.python.flow import Flow
-from hatlab.symbolic.space import Condition, Draw, Point, width_of
+from hatlab.symbolic.space import Assignment, Condition, Draw, width_of
 from hatlab.symbolic.values import MOST_CASES, mapped
 
 _MOST_DRAWS = 5000
@@ -35,7 +35,7 @@ class SymbolicLot(NamedTuple):
     hostile: bool
     indices: Sequence[int]
 
-    def index_at(self, point: Point) -> int:
+    def index_at(self, point: Assignment) -> int:
         number = 0
         for digit in self.digits:
             number = number * digit.size + point.value(digit)
@@ -98,7 +98,7 @@ class VariableLayout:
         return mapped(numbers[0], indices.__getitem__) if indices else numbers[0]
 
 
-def lots_at(effects: Iterable[object], point: Point) -> list[int]:
+def lots_at(effects: Iterable[object], point: Assignment) -> list[int]:
     """The index that is drawn at each lot of one run."""
     return [lot.index_at(point) for lot in effects if type(lot) is SymbolicLot and point.meets(lot.where)]
 
