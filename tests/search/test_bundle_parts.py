@@ -37,7 +37,7 @@ from hatlab.stories.search.bundle import contents  # noqa: F401  (it lists the p
 from hatlab.stories.search.bundle.parts.tree import StoryQuestion as CheckedStory
 from hatlab.stories.search.question import StoryQuestion
 from hatlab.stories.search.saved import read_tree, written_tree
-from hatlab.stories.search.spelling import spelled_views
+from hatlab.stories.search.table import spelled_views
 from hatlab.stories.search.unfolding import unfold
 
 SOME = settings(max_examples=settings().max_examples // 3)

@@ -14,7 +14,7 @@ import hatlab
 from hatlab import Game, InputError, LimitError
 from hatlab.core.story import Story
 from hatlab.core.strategy import Strategy
-from hatlab.stories.page.play import Chance, ShownRun, play
+from hatlab.stories.page.play import Falls, ShownRun, play
 from hatlab.stories.page.seats import SeatSearch
 from hatlab.stories.states import StateGraph
 
@@ -234,5 +234,5 @@ def test_a_seats_graph_tells_each_run_as_the_served_page_does(function, seed):
             move = moves[index := chance.randrange(len(moves))]
             answers += [index] * (graph.meetings[met] is not None)
         assert ShownRun(steps, None, graph.meetings[met]) == play(
-            story, strategy, Chance.seeded(seed), 0, answers
+            story, strategy, Falls.seeded(seed), 0, answers
         )

@@ -150,6 +150,11 @@ def test_a_visitor_who_leaves_the_plan_that_was_found_plays_on_without_advice(as
     assert [advice(door) is not None for door in range(3)] == [door == planned for door in range(3)]
 
 
+def test_a_short_rule_that_was_found_can_be_played_from_its_link(shelf):
+    found = ShownBest.of(replace(hatlab.solve("monty-hall"), plan={"form": "rule", "rule": ["say", 0]}), [])
+    assert CheckStrategy(puzzle="monty-hall", strategy={"plan": found.plan}).answer(shelf).exact.text == "1/3"
+
+
 def test_a_found_strategy_in_a_link_of_format_1_opens(shelf):
     picks = [9738402200858, 2, 6715683978146, 1]
     assert CheckStrategy(puzzle="monty-hall", strategy=picks).answer(shelf).exact.text == "2/3"

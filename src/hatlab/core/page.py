@@ -1,11 +1,13 @@
 """What the families' pages in the browser have in common."""
 
 import ast
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Protocol
 
@@ -157,3 +159,29 @@ def drafting(convert: Callable[[Any], object]) -> Iterator[None]:
     tell = outer.on_offer
     with progress.watching(replace(outer, on_offer=tell and (lambda offered: tell(convert(offered))))):
         yield
+
+
+_SPOILER = re.compile(r"(the )?(solution|answer|hint|strategy|spoiler)s?\s*[:.\n]", re.IGNORECASE)
+
+
+def statement(puzzle: Puzzle) -> str:
+    """What a puzzle's file says of its rules, without what it says of their solution.
+
+    If the file holds a strategy too, all but the first paragraph may be about that.
+    """
+    if not (file := puzzle.reference):
+        return ""
+    text = without_solution(file.about())
+    return text.split("\n\n")[0] if _holds_strategy(file, file.entry or puzzle.family.entry) else text
+
+
+def without_solution(text: str) -> str:
+    return "\n\n".join(takewhile(lambda part: not _SPOILER.match(part.strip()), text.split("\n\n")))
+
+
+def _holds_strategy(file: Reference, entry: str | None) -> bool:
+    if file.suffix != ".py":
+        return False
+    tree = ast.parse(file.text())
+    named = {name: node for node in tree.body for name in names_bound(node) if name != entry}
+    return bool(functions_of_me(named, tree))

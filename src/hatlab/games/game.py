@@ -1,14 +1,20 @@
-"""A team game with its rules settled. Hat games and stories each implement this interface once."""
+"""A team game with its rules settled. Hat games and stories each implement this interface once.
+
+A user gives a strategy as a catalogue name, a file, a saved result or a function. Opening it runs their code,
+so do that inside a worker.
+"""
 
 import math
 import pkgutil
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from hatlab.core.functions import Function, Named, settled_for
+from hatlab.core.entrants import settings_of_each
+from hatlab.core.functions import Function, Named, named_function, settled_for
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.results import Result
 from hatlab.core.sizes import Size
@@ -94,3 +100,20 @@ def game_class(puzzle: Puzzle) -> type[TeamGame[Any]]:
     assert isinstance(puzzle.family, TeamFamily)
     found: type[TeamGame[Any]] = pkgutil.resolve_name(puzzle.family.team_game)
     return found
+
+
+def find_function(puzzle: Puzzle, strategy: object) -> Named:
+    return named_function(puzzle, strategy, partial(game_class(puzzle).read_saved, puzzle))
+
+
+def open_strategy(puzzle: Puzzle, strategy: object, settings: Settings) -> tuple[TeamGame[Any], Strategy]:
+    return open_strategies(puzzle, [strategy], settings)[0]
+
+
+def open_strategies(
+    puzzle: Puzzle, strategies: Sequence[object], settings: Settings
+) -> list[tuple[TeamGame[Any], Strategy]]:
+    """A setting goes to those of the strategies that have such a parameter."""
+    found = [find_function(puzzle, each) for each in strategies]
+    each = zip(found, settings_of_each(found, settings), strict=True)
+    return [game_class(puzzle).settle(puzzle, named, own) for named, own in each]

@@ -24,10 +24,10 @@ from hatlab.search.findings import SearchOptions
 from hatlab.stories.beliefs import saved as saved_states
 from hatlab.stories.beliefs.decisions import Branch, forks_of, plan_of
 from hatlab.stories.beliefs.outline import Outline, as_tree
-from hatlab.stories.beliefs.script import indented
 from hatlab.stories.replay import replay
 from hatlab.stories.search.bundle.parts import beliefs, states
 from hatlab.stories.search.saved import verify
+from hatlab.stories.search.script import indented
 from hatlab.stories.search.solving import StorySolving
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -137,7 +137,7 @@ def test_random_stories_get_the_best_value_with_evidence(batch):
             assert replay(story, Strategy(guess_in([solving.script(found)]))).expected == best, seed
         if record["evidence"]["kind"] == "lost-beliefs" and best > solving._beliefs.floor.value:
             record["evidence"]["target"] = str(best)  # which can be reached, so no evidence may pass
-            record["upper"] = str(max(each for each in found.instance.model.scores if each < best))
+            record["upper"] = str(max(each for each in found.instance.rules.scores if each < best))
             record["optimal"] = False
             assert not both_accept(record), seed
 

@@ -44,7 +44,7 @@ class ShownBest:
         scored = getattr(found, "scored", found.minimises)
         ends = (found.upper, found.lower) if found.minimises else (found.lower, found.upper)
         reached, bound = (None if end is None else ShownNumber.of(end, scored=scored) for end in ends)
-        plan = None if found.plan["form"] == "first-option" else packed(found.plan)  # nothing was found
+        plan = None if found.plan["form"] in ("first-option", "named") else packed(found.plan)
         bounds = describe_bounds(found, "")[1:]  # the page has a headline of its own
         strategy = [*without_advice(block for block in blocks[1:] if block not in bounds)]
         proof = found.optimal, found.upper_checked, found.dice

@@ -16,8 +16,7 @@ from hatlab.core.functions import Function
 from hatlab.core.page import Name, Request, Shelf, Strict, Whole
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.strategy import Strategy
-from hatlab.games.game import TeamGame
-from hatlab.games.strategies import find_function, open_strategy
+from hatlab.games.game import TeamGame, find_function, open_strategy
 from hatlab.runtime.errors import InputError
 from hatlab.search.findings import Data
 from hatlab.search.results import Bounded

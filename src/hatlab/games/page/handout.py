@@ -7,9 +7,9 @@ from dataclasses import replace
 from hatlab.core.handout import HeldStrategy
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.strategy import Strategy
+from hatlab.games.game import open_strategies
 from hatlab.games.page.choice import Adapter, Rules
 from hatlab.games.page.scorecard import score_of
-from hatlab.games.strategies import open_strategies
 from hatlab.runtime.errors import InputError, LimitError
 
 

@@ -13,12 +13,11 @@ from hatlab.core.controls import StrategyInfo
 from hatlab.core.page import Name, Request, Shelf, ShownNumber
 from hatlab.core.results import describe
 from hatlab.core.strategy import Strategy
-from hatlab.games.game import TeamGame
+from hatlab.games.game import TeamGame, find_function
 from hatlab.games.page.best import ShownBest, search
 from hatlab.games.page.choice import Adapter, OfRules, OfStrategy, ScoreDetails
 from hatlab.games.scoring.sampling import estimates
 from hatlab.games.scoring.words import estimated
-from hatlab.games.strategies import find_function
 from hatlab.runtime import progress
 from hatlab.runtime.errors import InputError, LimitError
 

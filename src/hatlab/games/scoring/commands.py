@@ -9,10 +9,9 @@ from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.references import is_named
 from hatlab.core.results import Result
 from hatlab.core.strategy import Strategy
-from hatlab.games.game import TeamGame, game_class
+from hatlab.games.game import TeamGame, find_function, game_class, open_strategies, open_strategy
 from hatlab.games.scoring.results import Estimate, ExactScore, TeamRanking
 from hatlab.games.scoring.sampling import DEFAULT_TRIALS, estimates
-from hatlab.games.strategies import find_function, open_strategies, open_strategy
 from hatlab.runtime import progress
 from hatlab.runtime.errors import InputError, LimitError, LostError, whole_number
 from hatlab.runtime.seeds import choose_seed

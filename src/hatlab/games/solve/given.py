@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from hatlab.core.strategy import Strategy
+from hatlab.games.game import find_function
 from hatlab.games.solve.problem import TeamProblem
 from hatlab.games.solve.results import Estimated, Solution
-from hatlab.games.strategies import find_function
 from hatlab.runtime import limits
 from hatlab.runtime.errors import HatlabError, LimitError
 from hatlab.search.findings import Lower, SearchState

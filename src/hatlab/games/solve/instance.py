@@ -102,10 +102,10 @@ class Instance(ABC):
     def check_plan(self, plan: Data, value: Fraction) -> str:
         """How it was shown that the plan reaches this value. Raises `ValueError` if it does not."""
 
-    def check_bound(self, found: Data, upper: Fraction) -> str | None:
-        """How this evidence shows the bound, or `None` to leave that to `question_for`.
+    def bound_from(self, found: Data) -> tuple[Fraction, str] | None:
+        """The bound that this evidence shows, and how; or `None` to leave that to `question_for`.
 
-        Raises `ValueError` if it does not.
+        Raises `ValueError` if it shows none.
         """
         return None
 

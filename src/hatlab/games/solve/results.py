@@ -207,8 +207,10 @@ class TeamClaim(Claim, Generic[About]):
             return None, self.missing
         if covers_dice(self.record["evidence"]):
             return self._check_over_dice(self.record["evidence"]["by"])
-        own = self.instance.check_bound(self.record["evidence"], self.upper)
-        return (True, own) if own else super().check_upper()
+        if not (shown := self.instance.bound_from(self.record["evidence"])):
+            return super().check_upper()
+        check_value(shown[0], self.upper, "the evidence gives")
+        return True, shown[1]
 
     def _check_over_dice(self, evidence: Data) -> Ruling:
         """Evidence that assumes no dice must be about a question in which they cannot help."""
@@ -234,6 +236,6 @@ def verify(family: type[Instance], record: Data) -> Verdict:
     return claim_of(family, family.schema.checked(record)).verdict()
 
 
-def check_value(value: Fraction | int, claimed: Fraction) -> None:
+def check_value(value: Fraction | int, claimed: Fraction, what: str = "the strategy is worth") -> None:
     if value != claimed:
-        raise ValueError(f"the strategy is worth {exact_text(value)}, not {exact_text(claimed)}")
+        raise ValueError(f"{what} {exact_text(value)}, not {exact_text(claimed)}")

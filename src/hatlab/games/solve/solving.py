@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from hatlab.core.puzzle import Puzzle, Settings
+from hatlab.games.game import open_strategy
 from hatlab.games.solve.dice import DiceSearch, DiceState, brief_try
 from hatlab.games.solve.finding import RuleFinder
 from hatlab.games.solve.given import GivenStrategies
@@ -18,7 +19,6 @@ from hatlab.games.solve.problem import Rules, TeamProblem
 from hatlab.games.solve.results import About, Solution
 from hatlab.games.solve.resuming import resumed
 from hatlab.games.solve.words import subject_of, worth_of
-from hatlab.games.strategies import open_strategy
 from hatlab.games.tables.scripts import heading, joined
 from hatlab.runtime import limits, progress
 from hatlab.runtime.errors import InputError
@@ -109,10 +109,10 @@ class TeamSolving(TeamProblem[Rules, About]):
         if damage := self.instance.schema.damage_in(record):
             return SavedBounds(None, f"it was {damage}")
         self.restate_as(record)
-        if mismatch := self.instance.mismatch(record):
-            return SavedBounds(None, mismatch)
         if covers_dice(record["evidence"]) != self.rolls:
             return SavedBounds(None, f"it was found {'without' if self.rolls else 'with'} --dice")
+        if mismatch := self.instance.mismatch(record):
+            return SavedBounds(None, mismatch)
         return resumed(self, record, unsearched(self._beginning(), self.options, Fraction, self._solution))
 
     def _beginning(self) -> Bounds:

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from hatlab.core import puzzle_file
-from hatlab.core.page import Item, Shelf
+from hatlab.core.page import Item, Shelf, statement
 from hatlab.core.puzzle import Puzzle
 from hatlab.core.strategy import parameters_of
-from hatlab.games.page.statement import statement
-from hatlab.games.strategies import find_function
+from hatlab.games.game import find_function
 from hatlab.hats.colors import worn
 from hatlab.hats.page.choice import OfGame, sized
 from hatlab.hats.page.pieces import DEALS, ShownColor, colors_of, counts_guesses, rows_of

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from hatlab.core.handout import Handout
 from hatlab.core.puzzle import Puzzle, Settings
+from hatlab.games.game import find_function
 from hatlab.games.page.handout import usual_strategies
-from hatlab.games.strategies import find_function
 from hatlab.hats.page import handout
 from hatlab.hats.page.choice import drawable
 from hatlab.hats.page.game import GameInfo

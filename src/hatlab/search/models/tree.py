@@ -90,17 +90,21 @@ class Tree:
         return any(type(node) is Enemy for node in self.nodes)
 
     @cached_property
-    def least(self) -> Fraction:
-        return Fraction(min(node.score for node in self.nodes if type(node) is Leaf))
+    def scores(self) -> list[Fraction]:
+        return sorted({Fraction(node.score) for node in self.nodes if type(node) is Leaf})
 
-    @cached_property
+    @property
+    def least(self) -> Fraction:
+        return self.scores[0]
+
+    @property
     def most(self) -> Fraction:
-        return Fraction(max(node.score for node in self.nodes if type(node) is Leaf))
+        return self.scores[-1]
 
     @cached_property
     def scales(self) -> list[int]:
         """For each node, a number that makes its value whole, whatever the strategy, and every score too."""
-        unit = math.lcm(*(node.score.denominator for node in self.nodes if type(node) is Leaf))
+        unit = math.lcm(*(score.denominator for score in self.scores))
         scales: list[int] = []
         for node in self.nodes:
             scale = unit if isinstance(node, Leaf) else math.lcm(*map(scales.__getitem__, node.children))

@@ -57,7 +57,7 @@ class BeliefSearch:
             "expected-score" if self._scored else "win",
             self._hostile,
         )
-        return self._saved and StatesInstance(*about, states_json=self._saved[1])
+        return self._saved and StatesInstance(*about, rules_json=self._saved[1])
 
     @cached_property
     def graph(self) -> StateGraph:

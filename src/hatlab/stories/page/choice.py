@@ -10,19 +10,18 @@ from dataclasses import dataclass
 
 from hatlab.core.controls import ParameterControl, controls_of, read_controls
 from hatlab.core.functions import Function
-from hatlab.core.page import Item, Name, Request, Shelf, ShownNumber
+from hatlab.core.page import Item, Name, Request, Shelf, ShownNumber, statement, without_solution
 from hatlab.core.puzzle import Puzzle
 from hatlab.core.story import Player, Story, StoryView
 from hatlab.core.strategy import Strategy
 from hatlab.core.warden import Lot, PlayingWarden, size_of
 from hatlab.games.page.choice import Adapter, OfRules, OfStrategy, ScoreDetails
-from hatlab.games.page.statement import statement, without_solution
 from hatlab.runtime.errors import HatlabError, InputError
 from hatlab.stories.answers import digest
 from hatlab.stories.lots import from_seed
 from hatlab.stories.results import StoryRun, StoryScore
 from hatlab.stories.search.saved import strategy_of
-from hatlab.stories.search.schema import PLAYABLE
+from hatlab.stories.search.schema import PLAN
 from hatlab.stories.search.table import key_of
 
 _LONGEST_LOTS = 10_000  # which leaves room for a table in a request
@@ -36,7 +35,7 @@ class _Stories(Adapter[Story]):
         return read_controls(unsettled(puzzle).function, {name: str(text) for name, text in typed.items()})
 
     def from_plan(self, story: Story, text: bytes) -> Function:
-        PLAYABLE.validate_json(text)
+        PLAN.validate_json(text)
         planned: Callable[[StoryView], Hashable] = strategy_of(json.loads(text))
 
         def found(me: StoryView) -> Hashable:

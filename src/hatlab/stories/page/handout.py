@@ -6,10 +6,10 @@ of falls of the lots, each with the graphs of `seats`.
 """
 
 import contextlib
-import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from hatlab.core.controls import ParameterControl
 from hatlab.core.handout import Handout, Held, hold, share_of_page
@@ -17,13 +17,14 @@ from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.results import plain
 from hatlab.core.story import Player, Story
 from hatlab.core.strategy import Strategy
+from hatlab.core.tapes import every_roll
 from hatlab.core.warden import Lot
 from hatlab.games.page.handout import open_teams
 from hatlab.render.words import in_words, listing
 from hatlab.runtime.errors import InputError
 from hatlab.stories.lots import from_seed
 from hatlab.stories.page.choice import STORIES, StoryInfo, about_story, seats_of
-from hatlab.stories.page.play import Chance, ShownRun, play
+from hatlab.stories.page.play import Falls, ShownRun, play
 from hatlab.stories.page.seats import HeldSeat, SeatSearch, TooManyError
 from hatlab.stories.states import StateGraph
 
@@ -59,7 +60,7 @@ class HeldStory:
 
 
 @dataclass(frozen=True)
-class Plays:
+class HeldRuns:
     """The runs under one strategy. `seats` has a pair of a player and their runs."""
 
     watched: list[Way]
@@ -84,14 +85,14 @@ def hand_out(puzzle: Puzzle, strategies: Sequence[object], settings: Settings, s
 
 
 def _replay(story: Story, strategy: Strategy, lots: str) -> ShownRun:
-    return play(story, strategy, Chance.given(lots), None, ())
+    return play(story, strategy, Falls.given(lots), None, ())
 
 
 def _whole(teams: Sequence[_Team], seats: Sequence[Player]) -> Held | None:
     ways = Ways(_RUNS_IN_ALL)
     with contextlib.suppress(TooManyError):
         answer = plain(
-            [Plays(ways.of(*team, None), [(who, ways.of(*team, who)) for who in seats]) for team in teams]
+            [HeldRuns(ways.of(*team, None), [(who, ways.of(*team, who)) for who in seats]) for team in teams]
         )
         if share_of_page(answer) <= 1:
             return Held([answer], [1.0], True)
@@ -102,7 +103,7 @@ def _sample(teams: Sequence[_Team], seats: list[Player], seed: int) -> Held:
     """A seat with too many ways to play leaves `seats`. To drop only its long runs would bend the odds."""
     chance, work = random.Random(seed), 0
 
-    def plays(team: _Team, case: int) -> Plays:
+    def plays(team: _Team, case: int) -> HeldRuns:
         nonlocal work
         graph, seated = StateGraph(team[0]), []
         for who in [*seats]:
@@ -112,7 +113,7 @@ def _sample(teams: Sequence[_Team], seats: list[Player], seed: int) -> Held:
                 work += search.work
             except TooManyError:
                 seats.remove(who)
-        return Plays([Way(1, play(*team, Chance.seeded(case), None, ()), [])], seated)
+        return HeldRuns([Way(1, play(*team, Falls.seeded(case), None, ()), [])], seated)
 
     return hold(
         lambda case: [plays(team, case) for team in teams],
@@ -128,25 +129,26 @@ class Ways:
         self._most = self._left = most
 
     def of(self, story: Story, strategy: Strategy, seat: Player | None) -> list[Way]:
-        def ways(fallen: _Numbers, answers: _Numbers, size: int) -> Iterator[Way]:
-            """`size` is a guess at the size of the whole, from the choices that lead here."""
-            waiting = [fallen]
-            while waiting:
-                lots = _Lots(waiting.pop())
-                try:
-                    run = play(story, strategy, Chance(lots, lots, from_seed(0)), seat, answers)
-                except InputError:
-                    if seat is None:
-                        raise
-                    run = None
-                options = int(run.question.count) if run and run.question else 0
-                here = size * math.prod(lot.count for lot in lots.drawn[len(fallen) :]) * max(options, 1)
-                self._spend(here)
-                waiting += lots.others()
-                after = [[*ways(lots.fallen, (*answers, each), here)] for each in range(options)]
-                yield Way(lots.odds(len(fallen)), run, after)
+        def played(lots: _Lots, answers: _Numbers) -> ShownRun | None:
+            try:
+                return play(story, strategy, Falls(lots, lots, from_seed(0)), seat, answers)
+            except InputError:
+                if seat is None:
+                    raise
+                return None
 
-        return [*ways((), (), 1)]
+        def ways(fallen: _Numbers, answers: _Numbers, size: int) -> list[Way]:
+            """`size` is a guess at the size of the whole, from the choices that lead here."""
+
+            def way(roll: Callable[[int], int]) -> Way:
+                run = played(lots := _Lots(fallen, roll), answers)
+                options = int(run.question.count) if run and run.question else 0
+                self._spend(here := size * lots.ways * max(options, 1))
+                return Way(lots.odds, run, [ways(lots.fallen, (*answers, at), here) for at in range(options)])
+
+            return [cast(Way, found) for found, _, _ in every_roll(way)]
+
+        return ways((), (), 1)
 
     def _spend(self, size: int) -> None:
         if self._left == 0 or size > self._most:
@@ -155,33 +157,17 @@ class Ways:
 
 
 class _Lots:
-    """The lots fall as `given`, and after that on their first option."""
+    """The lots fall as `given`, and after that by `roll`. `odds` and `ways` are about those later ones."""
 
-    def __init__(self, given: _Numbers) -> None:
-        self._given = given
-        self.drawn: list[Lot] = []
-        self.fallen: _Numbers = ()
+    def __init__(self, given: _Numbers, roll: Callable[[int], int]) -> None:
+        self._given, self._roll = iter(given), roll
+        self.fallen, self.odds, self.ways = given, 1.0, 1
 
     def __call__(self, lot: Lot) -> int:
-        place = len(self.drawn)
-        index = self._given[place] if place < len(self._given) else next(_possible(lot))
-        self.drawn.append(lot)
-        self.fallen += (index,)
+        if (index := next(self._given, None)) is None:
+            possible = [at for at, odds in enumerate(lot.odds or ()) if odds]
+            index = possible[self._roll(len(possible))] if possible else self._roll(lot.count)
+            self.fallen += (index,)
+            self.odds *= lot.odds[index] / sum(lot.odds) if lot.odds else 1 / lot.count
+            self.ways *= lot.count
         return index
-
-    def others(self) -> Iterator[_Numbers]:
-        """Each way to part from this run after the given lots."""
-        for place in range(len(self._given), len(self.drawn)):
-            for index in _possible(self.drawn[place]):
-                if index != self.fallen[place]:
-                    yield (*self.fallen[:place], index)
-
-    def odds(self, start: int) -> float:
-        pairs = zip(self.drawn[start:], self.fallen[start:], strict=True)
-        return math.prod(
-            lot.odds[index] / sum(lot.odds) if lot.odds else 1 / lot.count for lot, index in pairs
-        )
-
-
-def _possible(lot: Lot) -> Iterator[int]:
-    return (index for index in range(lot.count) if not lot.odds or lot.odds[index])

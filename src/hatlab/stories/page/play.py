@@ -52,7 +52,7 @@ class ShownStep:
 
 
 @dataclass(frozen=True)
-class Question:
+class ShownQuestion:
     """An answer is the index of an option. Indices are text, since they may be too large for JavaScript.
 
     `options` may be only the first of the `count`. If all are a range, `span` has its start and step.
@@ -66,7 +66,7 @@ class Question:
     advice: str | None
 
     @classmethod
-    def of(cls, name: str, options: Sequence[Hashable], advice: str | None = None) -> "Question":
+    def of(cls, name: str, options: Sequence[Hashable], advice: str | None = None) -> "ShownQuestion":
         span = (str(options.start), str(options.step)) if isinstance(options, range) else None
         listed = [ShownFact.of(name, each) for each in options[:_MOST_LISTED]]
         return cls(name, str(size_of(options)), listed, span, advice)
@@ -89,7 +89,7 @@ class ShownRun:
     """While there is a `question`, the `steps` are only those that the seated player knows."""
 
     steps: list[ShownStep]
-    question: Question | None
+    question: ShownQuestion | None
     ending: Ending | None
 
 
@@ -105,13 +105,13 @@ class PlayStory(OfStory, OfStrategy):
     answers: list[NonNegativeInt] = Field(default_factory=list)
 
     def answer(self, shelf: Shelf) -> ShownRun:
-        chance = Chance.seeded(self.seed) if self.lots is None else Chance.given(self.lots)
+        chance = Falls.seeded(self.seed) if self.lots is None else Falls.given(self.lots)
         story, strategy = self.open_both(shelf)
         is_found = isinstance(self.strategy, Found | list)
         return play(story, strategy, chance, self.seat, self.answers, is_found=is_found)
 
 
-class Chance(NamedTuple):
+class Falls(NamedTuple):
     """How the warden's lots fall, the players' dice, and those rolled for the advice to the visitor."""
 
     lots: Fall
@@ -119,20 +119,20 @@ class Chance(NamedTuple):
     advice: Fall
 
     @classmethod
-    def seeded(cls, seed: int) -> "Chance":
+    def seeded(cls, seed: int) -> "Falls":
         """The dice are apart, so that a seed deals the same to every seat and strategy."""
         dice = by_chance(random.Random(f"dice {seed}"))
         return cls(from_seed(seed), dice, dice)
 
     @classmethod
-    def given(cls, lots: str) -> "Chance":
+    def given(cls, lots: str) -> "Falls":
         return cls(fall := _given(lots), fall, fall)
 
 
 def play(
     story: Story,
     strategy: Strategy,
-    chance: Chance,
+    chance: Falls,
     seat: Player | None,
     answers: Sequence[int],
     *,
@@ -184,7 +184,7 @@ class _SeatedNarrator(Narrator):
         self,
         story: Story,
         strategy: Strategy,
-        chance: Chance,
+        chance: Falls,
         seat: Player | None,
         answers: Sequence[int],
         is_found: bool,
@@ -211,7 +211,7 @@ class _SeatedNarrator(Narrator):
         if who != self._seat:
             return super()._decide(who, name, options)
         if (answer := next(self._answers, None)) is None:
-            question = Question.of(name, options, self._advice(who, name, options))
+            question = ShownQuestion.of(name, options, self._advice(who, name, options))
             self.waiting = self.waiting or ShownRun(_known_to(who, self.events), question, None)
             raise Stop
         if answer >= size_of(options):

@@ -18,7 +18,7 @@ from hatlab.runtime.errors import InputError
 from hatlab.stories import states
 from hatlab.stories.lots import from_seed
 from hatlab.stories.narration import Narrator
-from hatlab.stories.page.play import Ending, Question, ShownStep, steps_of
+from hatlab.stories.page.play import Ending, ShownQuestion, ShownStep, steps_of
 from hatlab.stories.results import StoryEvent
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class TooManyError(Exception):
     pass
 
 
-class Move(NamedTuple):
+class HeldMove(NamedTuple):
     """The numbers of the steps that happen on the way, and of the stop that they lead to."""
 
     steps: list[int]
@@ -45,10 +45,10 @@ class HeldSeat:
     nothing is met. A move is `None` where the others' strategy cannot go on.
     """
 
-    start: Move
-    stops: list[tuple[int, list[Move | None]]]
+    start: HeldMove
+    stops: list[tuple[int, list[HeldMove | None]]]
     steps: list[ShownStep]
-    meetings: list[Question | Ending | None]
+    meetings: list[ShownQuestion | Ending | None]
 
 
 class _Position(NamedTuple):
@@ -61,7 +61,7 @@ class _Position(NamedTuple):
     histories: Mapping[Player, tuple[Fact, ...]]
 
 
-class _Numbering(Generic[T]):
+class _Numbered(Generic[T]):
     def __init__(self) -> None:
         self.items: list[T] = []
         self._numbers: dict[Hashable, int] = {}
@@ -79,12 +79,12 @@ class SeatSearch:
         self.work = 0
         self._graph, self._strategy, self._seat, self._seed = graph, strategy, seat, seed
         self._dice = random.Random(f"dice {seed}")
-        self._positions: _Numbering[_Position] = _Numbering()
-        self._steps: _Numbering[ShownStep] = _Numbering()
-        self._pasts: _Numbering[None] = _Numbering()
+        self._positions: _Numbered[_Position] = _Numbered()
+        self._steps: _Numbered[ShownStep] = _Numbered()
+        self._pasts: _Numbered[None] = _Numbered()
 
     def held(self) -> HeldSeat:
-        meetings: _Numbering[Question | Ending | None] = _Numbering()
+        meetings: _Numbered[ShownQuestion | Ending | None] = _Numbered()
         stops = []
         with contextlib.redirect_stdout(io.StringIO()):
             start = self._arrive(_Position(self._graph.root.state, -1, (), 0, {}), self._graph.root, None)
@@ -93,7 +93,7 @@ class SeatSearch:
                 stops.append((meetings.number(met, repr(met)), moves))
         return HeldSeat(start, stops, self._steps.items, meetings.items)
 
-    def _stop_at(self, position: _Position) -> tuple[Question | Ending | None, list[Move | None]]:
+    def _stop_at(self, position: _Position) -> tuple[ShownQuestion | Ending | None, list[HeldMove | None]]:
         node = self._graph.node(position.state)
         if isinstance(node, states.End):
             return Ending.of(node.score), []
@@ -102,7 +102,7 @@ class SeatSearch:
             choice = self._choice(node, position.histories.get(node.who, ()))
             return None, [None if choice is None else self._move(position, node, choice)]
         self._spend(count := size_of(node.options))
-        return Question.of(node.name, node.options), [
+        return ShownQuestion.of(node.name, node.options), [
             self._move(position, node, each) for each in range(count)
         ]
 
@@ -113,14 +113,14 @@ class SeatSearch:
             return choice_of(self._strategy, me)
         return None
 
-    def _move(self, position: _Position, asked: states.Question, index: int) -> Move | None:
+    def _move(self, position: _Position, asked: states.Question, index: int) -> HeldMove | None:
         answer = StoryEvent("ask", (asked.who,), asked.name, asked.options[index], None)
         with contextlib.suppress(InputError):
             answered = position._replace(answers=(*position.answers, index))
             return self._arrive(answered, self._graph.step(position.state, index), answer)
         return None
 
-    def _arrive(self, position: _Position, step: states.Step, answer: StoryEvent | None) -> Move:
+    def _arrive(self, position: _Position, step: states.Step, answer: StoryEvent | None) -> HeldMove:
         """The graph names no lot, nor says which facts were told at once. For those the story is replayed."""
         state, fallen = step.state, []
         events = [StoryEvent("tell", (who,), *fact, None) for who, facts in step.told for fact in facts]
@@ -141,7 +141,7 @@ class SeatSearch:
         past = self._pasts.number(None, (position.past, *fallen, *news)) if fallen or news else position.past
         reached = _Position(state, past, position.answers, position.lots + len(fallen), histories)
         steps = [self._steps.number(each, repr(each)) for each in steps_of(events)]
-        return Move(steps, self._positions.number(reached, (state, past)))
+        return HeldMove(steps, self._positions.number(reached, (state, past)))
 
     def _spend(self, work: int) -> None:
         self.work += work
@@ -150,7 +150,7 @@ class SeatSearch:
 
 
 class _Replay(Narrator):
-    """Plays as far as the first question after these answers, whoever gave them."""
+    """HeldRuns as far as the first question after these answers, whoever gave them."""
 
     def __init__(self, story: Story, strategy: Strategy, seed: int, answers: Sequence[int]) -> None:
         super().__init__(story, strategy, self._recorded)

@@ -25,11 +25,11 @@ History = list[Annotated[tuple[str, JsonValue], FromList]]
 Children = Annotated[list[Whole], Field(min_length=1)]
 
 
-class Range(StrictModel):
+class SavedRange(StrictModel):
     range: Annotated[tuple[int, int, int], FromList]
 
 
-Options = list[JsonValue] | Range
+Options = list[JsonValue] | SavedRange
 Odds = list[Annotated[int, Field(gt=0)]]
 _BY_FIRST_ITEM = Discriminator(
     lambda node: str(node[0]) if isinstance(node, list) and node else None,
@@ -45,12 +45,12 @@ Node = Annotated[
 ]
 
 
-class Unfolded(StrictModel):
+class SavedTree(StrictModel):
     views: list[Annotated[tuple[int | str, History, str, Options], FromList]]
     nodes: Annotated[list[Node], Field(min_length=1)]
 
 
-class Plan(StrictModel):
+class TablePlan(StrictModel):
     form: Literal["table"]
     same_rule: bool = False
     rows: list[Annotated[tuple[int | str, History, str, Options, Whole], FromList]]
@@ -69,7 +69,7 @@ Ends = list[Annotated[tuple[Exact, Exact], FromList]]
 Onward = list[Annotated[tuple[Whole, Whole, Exact], FromList]]
 
 
-class Graph(StrictModel):
+class SavedModel(StrictModel):
     observations: list[Annotated[tuple[History, str, Options | None], FromList]]
     menus: list[list[JsonValue]]
     patterns: list[list[Whole]]
@@ -83,7 +83,7 @@ class Part(StrictModel):
     most: Exact
 
 
-class States(StrictModel):
+class SavedStates(StrictModel):
     """The graph may be packed as text, so its shape is checked when it is read."""
 
     player: int | str
@@ -114,7 +114,7 @@ State = Annotated[
 ]
 
 
-class TeamGraph(StrictModel):
+class SavedGraph(StrictModel):
     players: list[int | str]
     questions: list[Annotated[tuple[str, Options], FromList]]
     news: list[list[Annotated[tuple[int | str, History], FromList]]]
@@ -170,21 +170,24 @@ Evidence = (
 )
 
 
-class Solved(Envelope):
+Plan = Annotated[
+    TablePlan | OddsPlan | Decisions | FirstOption | RulePlan | NamedPlan, Field(discriminator="form")
+]
+
+
+class SolvedStory(Envelope):
     kind: Literal["story-solution"]
     lower: Exact | None
     upper: Exact | None
     scored: bool
     same_rule: bool = False
-    tree: Unfolded | None
-    states: States | None = None
-    graph: TeamGraph | None = None
-    strategy: Annotated[
-        Plan | OddsPlan | Decisions | FirstOption | RulePlan | NamedPlan, Field(discriminator="form")
-    ]
+    tree: SavedTree | None
+    states: SavedStates | None = None
+    graph: SavedGraph | None = None
+    strategy: Plan
     evidence: Annotated[Evidence | OverDice[Evidence], Field(discriminator="kind")]
 
 
-GRAPH: TypeAdapter[Any] = TypeAdapter(Graph)
-PLAYABLE: TypeAdapter[Any] = TypeAdapter(Annotated[Plan | OddsPlan | Decisions, Field(discriminator="form")])
-SAVED: TypeAdapter[Any] = TypeAdapter(Annotated[Solved, Field(discriminator="kind")])
+GRAPH: TypeAdapter[Any] = TypeAdapter(SavedModel)
+PLAN: TypeAdapter[Any] = TypeAdapter(Plan)
+SAVED: TypeAdapter[Any] = TypeAdapter(Annotated[SolvedStory, Field(discriminator="kind")])

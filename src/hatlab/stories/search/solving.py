@@ -23,8 +23,6 @@ from hatlab.games.solve.odds import ViewTree
 from hatlab.games.solve.problem import Stage
 from hatlab.games.solve.results import Solution
 from hatlab.games.solve.solving import TeamSolving
-from hatlab.games.solve.words import subject_of
-from hatlab.games.tables import scripts
 from hatlab.games.tables.table import Key
 from hatlab.runtime.errors import Declined, InputError, LimitError
 from hatlab.runtime.limits import Limit, time_left
@@ -32,8 +30,6 @@ from hatlab.search.evidence.bounds import CEILING
 from hatlab.search.findings import UNBOUNDED, Bounds, Data, Lower, SearchState, Upper
 from hatlab.search.search import ceiling
 from hatlab.search.turns import Pace, Steps, to_the_end
-from hatlab.stories.beliefs.decisions import forks_of
-from hatlab.stories.beliefs.script import as_python
 from hatlab.stories.beliefs.solving import BeliefSearch
 from hatlab.stories.rehearsal import Rehearsal
 from hatlab.stories.replay import replay
@@ -41,8 +37,7 @@ from hatlab.stories.results import StoryEvent
 from hatlab.stories.score_range import score_range
 from hatlab.stories.search.playable import PlayableStory
 from hatlab.stories.search.saved import StoryInstance
-from hatlab.stories.search.script import script_from, script_of
-from hatlab.stories.search.table import answer_at, odds_in
+from hatlab.stories.search.script import script_of
 from hatlab.stories.search.tree import TreeSearch
 from hatlab.stories.symbolic.relaxation import first_answer_bound
 from hatlab.stories.team import StoryGame
@@ -200,9 +195,9 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
     def instance_for(self, evidence: Data | None) -> StoryInstance:
         if (holder := self._holder(evidence)) and holder.instance:
             return holder.instance
-        objective = "expected-score" if any(run.won is None for run in self._rehearsal.told_runs) else "win"
-        return StoryInstance(
-            size_from(self.rules.params), self.same_rule, objective, bool(self._events("worst"))
+        scored = any(run.won is None for run in self._rehearsal.told_runs)
+        return StoryInstance.of(
+            size_from(self.rules.params), self.same_rule, scored, bool(self._events("worst")), None
         )
 
     def restate_as(self, record: Data) -> None:
@@ -294,18 +289,7 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
             raise changeable_story(self.rules)
 
     def script_of_plan(self, found: Solution[StoryInstance]) -> str:
-        match found.plan["form"]:
-            case "table":
-                return script_of(found, self.rules, self.name)
-            case "decisions":
-                heading = scripts.heading(found, self.name, subject_of(found), [])
-                return scripts.joined([heading, *as_python(found.plan["player"], forks_of(found.plan))])
-            case "odds":
-                tree, odds = self.unfolded(), odds_in(found.plan)
-                keys = ((view, tree.key(number)) for number, view in enumerate(tree.views))
-                made = {view: answer_at(view, odds[key]) for view, key in keys if key in odds}
-                return script_from(made, found, self.rules, self.name)
-        raise LimitError("the search found no strategy to write. Try a smaller size")
+        return script_of(found, self.rules, self.name)
 
 
 solve = StorySolving.solve

@@ -21,8 +21,8 @@ from hatlab.search.models.tree import View
 from hatlab.search.search import Schedule, Search, ceiling
 from hatlab.search.turns import Pace, Steps
 from hatlab.stories.search.question import StoryQuestion
-from hatlab.stories.search.saved import StoryInstance
-from hatlab.stories.search.spelling import spelled_views
+from hatlab.stories.search.saved import StoryInstance, written_tree
+from hatlab.stories.search.table import spelled_views
 from hatlab.stories.search.unfolding import unfold
 
 T = TypeVar("T")
@@ -46,7 +46,9 @@ class TreeSearch:
         if same_rule:  # two players' views may be one only if they are equal, and not merely spelled alike
             spelled_views([*dict.fromkeys(view.shared() for view in self.views)])
         self.question = question = StoryQuestion(tree.under_one_rule() if same_rule else tree)
-        self.instance = StoryInstance.of(size_from(story.params), question.tree)
+        self.instance = StoryInstance.of(
+            size_from(story.params), same_rule, tree.scored, tree.hostile, written_tree(tree)
+        )
         plan = question.floor.plan
         self._first_options = Lower(question.score(plan)[0], plan, "always the first option")
 
@@ -96,7 +98,7 @@ class TreeSearch:
         reached(self.question.tree.own, cache(chances_at))
         return made
 
-    def key(self, number: int) -> View:
+    def _key(self, number: int) -> View:
         """Where a table has the row for one player's view."""
         view = self.question.tree.own.views[number]
         return view.shared() if self._same_rule else view
@@ -106,7 +108,7 @@ class TreeSearch:
         return partial(StoryView, view.who, self._story.public_params, *view[1:])
 
     def _noted(self, made: dict[Key, T], number: int, answer: T, strategy: Strategy) -> T:
-        if made.setdefault(self.key(number), answer) != answer:
+        if made.setdefault(self._key(number), answer) != answer:
             view = self.views[number]
             raise InputError(
                 f"{strategy.name} is not one rule for all, so --same-rule cannot start from it: asked for "

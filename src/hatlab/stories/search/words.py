@@ -27,13 +27,10 @@ def describe_solved(result: Solution[Any]) -> list[Block]:
 
 def describe_plan(plan: Data) -> tuple[list[Block], bool]:
     """The plan's decision tree or tables, and whether that is all of it."""
-    if plan["form"] == "odds":
-        return describe_cases(cases_of((view, answer_at(view, odds)) for view, odds in odds_in(plan).items()))
     if outline := outline_of(plan):
         return [as_tree(outline.top)], outline.is_whole
-    if plan["form"] != "table":
-        return [], True
-    return describe_cases(cases_of((view, view.options[at]) for view, at in choices_of(plan).items()))
+    odds = odds_in(plan) if plan["form"] in ("table", "odds") else {}
+    return describe_cases(cases_of((view, answer_at(view, own)) for view, own in odds.items()))
 
 
 def outline_of(plan: Data, most_lines: int = _MOST_LINES) -> Outline | None:

@@ -1,6 +1,5 @@
 """The search of a team's graph of states: first for sure wins, and then under chance as a Dec-POMDP."""
 
-import json
 from collections.abc import Hashable
 from fractions import Fraction
 
@@ -42,9 +41,8 @@ class GraphSearch:
         if not self._was_tried:
             self._was_tried = True
             graph = yield from in_spells(expanded(self._story, self._same_rule))
-            objective = "expected-score" if graph.scored else "win"
-            about = size_from(self._story.params), self._same_rule, objective, graph.hostile
-            self.instance = GraphInstance(*about, graph_json=json.dumps(saved.written(graph)))
+            about = size_from(self._story.params), self._same_rule, graph.scored, graph.hostile
+            self.instance = GraphInstance.of(*about, saved.written(graph))
             self._graph = graph
         if not self._graph:
             raise Declined("the story has no graph of states")

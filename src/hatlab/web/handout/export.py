@@ -82,7 +82,7 @@ def _work_out(
     puzzle: object, strategies: Sequence[object], settings: Settings, seed: int
 ) -> tuple[Mapping[str, Any], Handout]:
     """With the handout comes its puzzle, as the shelf would list it."""
-    from hatlab.games.page.statement import statement  # pydantic is slow to import
+    from hatlab.core.page import statement  # pydantic is slow to import
 
     if is_named(puzzle) and (saved := Path(str(puzzle))).suffix.lower() == ".json":
         opened, strategies = _saved_puzzle(saved), strategies or [saved]

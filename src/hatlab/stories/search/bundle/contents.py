@@ -12,7 +12,7 @@ from hatlab.search.bundle.parts import duality, proof
 from hatlab.search.findings import Data
 from hatlab.search.models.tree import View
 from hatlab.stories.search.bundle.parts import beliefs, cases, graph, perfect, runs, shares, states, tree
-from hatlab.stories.search.saved import GraphInstance, family_of
+from hatlab.stories.search.saved import family_of
 from hatlab.stories.search.words import describe_plan
 from hatlab.stories.teams.saved import refuted_formula
 
@@ -51,6 +51,11 @@ _GRAPH = (
     "The rules are the graph in `result.json`. It has each state of the story, with its lot, its question or "
     "its score, and what each step tells the players. A strategy has one answer for all that a player knows."
 )
+_FORMS = {
+    "tree": (tree, "format.md", _RULES),
+    "states": (states, "states.md", _STATES),
+    "graph": (graph, "teams.md", _GRAPH),
+}
 _GROUNDS = {
     "occupancy": "It rests on a search of the players' histories. `hatlab verify` repeats that search, with "
     "the code that first made it. `check.py` has no such search, so it does not accept this bound.",
@@ -80,7 +85,7 @@ def contents_of(record: Data) -> Contents:
     views: list[View] = []
 
     def says(number: int, option: int, move: Any) -> str:
-        view = views[number] if views else claim.instance.question.tree.views[number]
+        view = views[number] if views else claim.instance.rules.views[number]
         told = f"told {brief(view.history, 200)} and asked for {view.asked}"
         return f"{player_name(view.who)}, {told}, answers {brief(view.options[option])}"
 
@@ -90,19 +95,14 @@ def contents_of(record: Data) -> Contents:
     except InputError:
         strategy = ["The strategy in `result.json` cannot be played."]
     grounds = _GROUNDS[record["evidence"]["kind"]]
-    rules = _GRAPH if record.get("graph") else _STATES if record.get("states") else _RULES
+    part, keys, rules = _FORMS[claim.instance.key]
     strategy = strategy or ["Any strategy reaches the lower bound."]
     account = ["## The rules", rules, "## The strategy", *strategy, "## The upper bound", grounds]
     glossary = Glossary(f"{claim.subject()}.", says, "share {} of the score".format)
-    if isinstance(claim.instance, GraphInstance):
-        formulas: list[Any] = []
-        if (evidence := record["evidence"])["kind"] == "proof":
-            clauses, formula = refuted_formula(claim.instance.graph, evidence["recipe"])
-            views += map(claim.instance.graph.view, clauses.says)
-            formulas.append((None, formula, evidence))
-        parts = {**PARTS, "story-solution": [graph]}
-        return Contents(account, page(__package__, "teams.md"), parts, iter(formulas), lambda _: glossary)
-    if record.get("states"):
-        parts = {**PARTS, "story-solution": [states]}
-        return Contents(account, page(__package__, "states.md"), parts, iter(()), lambda _: glossary)
-    return Contents(account, page(__package__, "format.md"), PARTS, claim.formulas(), lambda _: glossary)
+    formulas: Any = claim.formulas()
+    if part is graph and (evidence := record["evidence"])["kind"] == "proof":
+        clauses, formula = refuted_formula(claim.instance.rules, evidence["recipe"])
+        views += map(claim.instance.rules.view, clauses.says)
+        formulas = iter([(None, formula, evidence)])
+    parts = {**PARTS, "story-solution": [part]}
+    return Contents(account, page(__package__, keys), parts, formulas, lambda _: glossary)
