@@ -12,7 +12,7 @@ from hatlab.commands.opening import open_puzzle
 from hatlab.core.puzzle import Settings
 from hatlab.core.references import path_in
 from hatlab.core.values import as_range
-from hatlab.rooms.protocols import open_field
+from hatlab.rooms.opening import open_field
 
 BOLD = """
 def guess(me, *, bold=3, seats=(), word=""):

@@ -6,7 +6,7 @@ import textwrap
 import hatlab
 from hatlab.commands.dispatch import answer
 from hatlab.commands.opening import open_puzzle
-from hatlab.rooms.protocols import find_class
+from hatlab.rooms.opening import find_class
 from hatlab.rooms.rules.prison import Prison
 from hatlab.rooms.rules.protocol import Protocol
 from hatlab.runtime.usercode import remember_source

@@ -1,4 +1,4 @@
-"""A sentence in pieces. A terminal writes them all out, and a page draws some."""
+"""Sentences as lists of words, worlds and deals. A terminal writes each piece out, and a page draws some."""
 
 import dataclasses
 import reprlib

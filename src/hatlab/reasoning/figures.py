@@ -167,8 +167,7 @@ def _draw_worlds(result: DialogueAnswer, figure: Figure) -> Axes:
     across, down = (_places([outcome.world[side] for outcome in outcomes]) for side in (1, 0))
     if not across or not down:
         return figure.add_subplot()
-    figure.set_size_inches(11, 5)
-    axes, rest = figure.subplots(1, 2, width_ratios=(3, 2))
+    axes, counts = _two_panels(figure)
     size = min(160, (260 / max(len(across), len(down))) ** 2)
     last = len(result.statements)
     for number in (*range(1, last + 1), None):
@@ -187,8 +186,12 @@ def _draw_worlds(result: DialogueAnswer, figure: Figure) -> Axes:
     legend = axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.07), ncols=5, fontsize=8)
     for handle in legend.legend_handles:
         handle.set_sizes([50])
-    counts: Axes = rest
     return counts
+
+
+def _two_panels(figure: Figure) -> tuple[Any, Axes]:
+    figure.set_size_inches(11, 5)
+    return tuple(figure.subplots(1, 2, width_ratios=(3, 2)))
 
 
 def _places(values: Sequence[Any]) -> dict[Any, float] | None:
@@ -202,8 +205,7 @@ def _places(values: Sequence[Any]) -> dict[Any, float] | None:
 
 def _draw_claims(result: DialogueAnswer, figure: Figure) -> Axes:
     """Draw a bar for each claim, and return the axes that are left for the counts."""
-    figure.set_size_inches(11, 5)
-    axes, rest = figure.subplots(1, 2, width_ratios=(3, 2))
+    axes, counts = _two_panels(figure)
     claims = result.evidence[:_MOST_CLAIMS]
     rows, holding = range(len(claims)), [result.survivors[-1] - claim.fails_in for claim in claims]
     axes.barh(rows, holding, color=GOOD, label="holds")
@@ -215,5 +217,4 @@ def _draw_claims(result: DialogueAnswer, figure: Figure) -> Axes:
     if len(claims) < len(result.evidence):
         axes.set_title(f"The first {len(claims)} claims")
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=2, fontsize=8)
-    counts: Axes = rest
     return counts

@@ -10,8 +10,8 @@ from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.rooms import chance
 from hatlab.rooms import visits as orders
 from hatlab.rooms.engine import Engine
+from hatlab.rooms.opening import open_field, open_protocol, open_to_tune
 from hatlab.rooms.play import tell
-from hatlab.rooms.protocols import open_field, open_protocol, open_to_tune
 from hatlab.rooms.results import ProtocolCheck, Ranking, RoomRun, Simulation, Tuning, floor
 from hatlab.rooms.rules.dice import scripted
 from hatlab.rooms.rules.prison import Light, Prison

@@ -44,7 +44,7 @@ class Engine:
         self._allowance = 0 if eager else int(_PLAIN_DAYS / self._calls_a_day)
         self._machine: CompiledProtocol | None = None
         self._numba_failed = False
-        self._ask_again: Callable[[], None] | None = None
+        self.audit_again: Callable[[], None] = lambda: None
         try:
             self._machine = CompiledProtocol(protocol)
         except (Declined, RecursionError) as error:
@@ -52,7 +52,7 @@ class Engine:
             self.why_plain = f"{where}{': ' * bool(where)}the compiler does not take {what}"
             if not eager and obstacle(protocol):
                 # Translated or understood code has nowhere to hide anything, but this may.
-                self._ask_again = audit(protocol)
+                self.audit_again = audit(protocol)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _revive, (self._packed,)
@@ -102,8 +102,8 @@ class Engine:
                     done += int(np.argmax(ends[done:] == PENDING))
             ends[done] = self._plain_trial(seed, first + done, max_days)
             done += 1
-        if self._ask_again and np.any(ends < 0):
-            self._ask_again()  # or the fault may lie in what earlier trials left behind
+        if np.any(ends < 0):
+            self.audit_again()  # or the fault may lie in what earlier trials left behind
         return ends
 
     def follow(self, visitors: Visitors, light: Light, seed: int = 0) -> int:
@@ -154,9 +154,8 @@ class Engine:
         return None
 
     def _plain_trial(self, seed: int, trial: int, max_days: int) -> int:
-        referee = Referee(
-            self.protocol, chance.start_light(seed, trial, self.prison), chance.dice(seed, trial)
-        )
+        light = chance.start_light(seed, trial, self.prison)
+        referee = Referee(self.protocol, light, chance.dice(seed, trial))
         referee.follow(self.visitors(seed, trial, max_days))
         return _end_of(referee)
 

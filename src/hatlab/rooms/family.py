@@ -19,7 +19,7 @@ class Rooms(Family):
     bundle = "hatlab.rooms.solve.results:no_bundle"
     answers: ClassVar = {
         "compare": "hatlab.rooms.commands:compare",
-        "show": "hatlab.rooms.protocols:code_of",
+        "show": "hatlab.rooms.opening:code_of",
         "check": "hatlab.rooms.commands:check",
         "play": "hatlab.rooms.commands:play",
         "simulate": "hatlab.rooms.commands:simulate",

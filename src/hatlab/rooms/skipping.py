@@ -230,7 +230,7 @@ def _run_trials(
                 queues[each, who], places[each, who] = first_queues[each, who], first_places[each, who]
         key = mix(mix(uint64(seed)) + uint64(first + trial) * STEP)
         light = start_light if start_light >= 0 else int64((key >> uint64(32)) * uint64(lights) >> uint64(32))
-        day = 0
+        day: Any = 0
         while light != DECLARED and day <= max_days and counts[uint64(light)]:
             now, count = uint64(light), uint64(counts[uint64(light)])
             share = (int64(mix(key + STEP) >> uint64(11)) + 1) * 2.0**-53

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from hatlab.rooms.audit import audit
 from hatlab.rooms.conservation import Conservation, conserve
 from hatlab.rooms.engine import Engine
 from hatlab.rooms.exact.proof import ModelChecker
@@ -16,9 +15,7 @@ _WARDEN_WORK = 5e8
 
 
 def judge(protocol: Protocol, seed: int, max_days: int | None = None) -> ProtocolCheck:
-    search = ModelChecker(protocol)
-    ask_again = audit(protocol) if search.obstacle else None
-    engine = Engine(protocol)
+    search, engine = ModelChecker(protocol), Engine(protocol)
     safe, wrong = search.safety()
     searched = safe is not None
     verdict = ProtocolCheck(
@@ -45,8 +42,7 @@ def judge(protocol: Protocol, seed: int, max_days: int | None = None) -> Protoco
         )
         wrong = hostile.wrong
     if wrong:
-        if ask_again:  # a fault that the search itself has built up would not happen in a fresh run
-            ask_again()
+        engine.audit_again()  # a fault that the search itself has built up would not happen in a fresh run
         confirm(protocol, wrong)
         verdict = replace(
             verdict, safe=False, start_light=wrong.light, visits=wrong.visits, rolls=wrong.rolls

@@ -10,9 +10,9 @@ from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.results import plain
 from hatlab.render.words import listing
 from hatlab.rooms import chance
+from hatlab.rooms.opening import open_field
 from hatlab.rooms.page.routes import DAYS_SHOWN, ShownVisits, check_drawable
 from hatlab.rooms.play import tell
-from hatlab.rooms.protocols import open_field
 from hatlab.rooms.rules.protocol import Protocol
 
 _MOST_RUNS = 8

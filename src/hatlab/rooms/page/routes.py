@@ -31,7 +31,7 @@ from hatlab.core.values import read_settings
 from hatlab.games.page.best import ShownBest, search
 from hatlab.games.page.choice import Found
 from hatlab.rooms.exact.proof import ModelChecker
-from hatlab.rooms.protocols import open_protocol, try_out
+from hatlab.rooms.opening import open_protocol, try_out
 from hatlab.rooms.results import RoomRun, Simulation
 from hatlab.rooms.rules.parameters import Parameter
 from hatlab.rooms.rules.prison import Prison

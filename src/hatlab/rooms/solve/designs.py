@@ -1,4 +1,4 @@
-"""The tables that the annealer works on, and those from which it starts."""
+"""Where annealing starts: known ways to count, in the encoding of a protocol that `loop` describes."""
 
 import random
 from collections.abc import Callable, Sequence

@@ -13,7 +13,7 @@ from hatlab.render.words import exact
 from hatlab.rooms.conservation import conserve
 from hatlab.rooms.engine import Engine
 from hatlab.rooms.exact.proof import ModelChecker
-from hatlab.rooms.protocols import open_field, open_protocol
+from hatlab.rooms.opening import open_field, open_protocol
 from hatlab.rooms.reader import obstacle
 from hatlab.rooms.results import Simulation
 from hatlab.rooms.rules.prison import Prison

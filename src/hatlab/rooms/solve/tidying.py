@@ -1,6 +1,7 @@
-"""From any way of moving to a small table: it declares as soon as it may, and has few memories and stages.
+"""State minimisation: from any transition function to a small table that declares as soon as it safely may.
 
-Memories are merged greedily, as in the minimisation of an incompletely specified machine.
+Memories are merged greedily, as for an incompletely specified finite-state machine. Neighbouring stages are
+joined where their rules agree.
 """
 
 from collections import Counter

@@ -1,4 +1,4 @@
-"""A light-bulb protocol as the user gave it: a catalogue name, a file or a class."""
+"""Opening a protocol as the user gave it: by a catalogue name, as a file or as a class."""
 
 from collections.abc import Sequence
 from functools import partial
