@@ -8,6 +8,7 @@ from hatlab import Game
 from hatlab.core.strategy import Strategy
 from hatlab.hats.rules import referee
 from hatlab.hats.rules.deals import all_deals
+from hatlab.hats.scoring.sampling import play_once
 
 
 def play(game, hats, function):
@@ -86,3 +87,23 @@ def test_the_odds_of_each_deal(keys, odds):
     deals = dict(all_deals(Game(players=2, **keys)))
     found = [deals.get(hats, 0) / sum(deals.values()) for hats in [(0, 0), (0, 1), (1, 0), (1, 1)]]
     assert found == [Fraction(each, sum(odds)) for each in odds]
+
+
+@pytest.mark.parametrize("form", [lambda entries: entries, iter])
+@pytest.mark.parametrize(
+    ("key", "entries"),
+    [
+        ("colors", ["a", "b"]),
+        *((key, [2, 2]) for key in ("colors_per_player", "weights", "supply")),
+        ("at_least", [1, 0]),
+    ],
+)
+def test_a_game_keeps_its_own_copy_of_a_list(key, entries, form):
+    game = Game(players=2, **{key: form(typed := [*entries])})
+    typed.clear()
+    assert game.replace(passing=True).given[key] == entries
+
+
+def test_a_run_is_told_even_if_a_move_is_empty_text():
+    game = Game(players=2, turns="in-order", moves=lambda me: ["", "a"], won=lambda hats, moves: True)
+    assert "The team wins" in str(play_once(game, Strategy(lambda me: ""), None, seed=0))

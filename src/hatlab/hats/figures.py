@@ -7,7 +7,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from hatlab.games.scoring.figures import draw_estimate, draw_ranking, draw_shares, draw_wins, title_of
 from hatlab.hats.colors import ink
 from hatlab.hats.results import HatEstimate, HatRanking, HatRun, Score
-from hatlab.hats.words import are_guesses
+from hatlab.hats.words import are_guesses, move_span
 from hatlab.render.plotting import BAD, GOOD, QUIET
 from hatlab.render.words import exact
 
@@ -58,9 +58,8 @@ def _run(axes: Axes, run: HatRun) -> None:
     for player, (color, move, right) in enumerate(zip(run.hats, run.moves, run.right, strict=True)):
         x, y = player % across, -2 * (player // across)
         axes.fill([x - 0.3, x + 0.3, x], [y, y, y + 0.6], facecolor=ink(names, color), edgecolor="#555555")
-        said = names[move] if isinstance(move, int) and not run.game.moves else move
         mark = {True: "\nright", False: "\nwrong", None: ""}[right if guessing else None]
-        words = "passes" if move is None else f"says {said}{mark}"
+        words = "passes" if move is None else f"says {move_span(run.game, move).text}{mark}"
         axes.text(x, y - 0.1, f"{player}: {names[color]}", ha="center", va="top", size=size)
         tone = "#666666" if not mark else GOOD if right else BAD
         axes.text(x, y - 0.45, words, ha="center", va="top", size=size, color=tone)

@@ -122,7 +122,7 @@ def _run(run: HatRun) -> list[Block]:
         "hears": [_heard(game, step, history) for step in steps] if timetable.has_hearing else [],
         "rolls": [", ".join(map(str, step.rolls)) for step in steps],
         "prints": [Span(step.printed, "quiet") if step.printed else "" for step in steps],
-        "says": [_move(game, step.move) for step in steps],
+        "says": [move_span(game, step.move) for step in steps],
         "": [_verdict(run, step) if _tally(run) else "" for step in steps],
     }
     shown = {title: cells for title, cells in columns.items() if any(cells)}
@@ -159,8 +159,8 @@ def _moves(game: Game, moves: Mapping[int, Move], are_hats: bool = False) -> Wor
     if not moves:
         return Span("nothing", "quiet")
     values = list(moves.values())
-    spans = {move: hat(game.color_names, move) if are_hats else _move(game, move) for move in {*values}}  # type: ignore[arg-type]
-    initials = {move: replace(span, text=span.text[0]) for move, span in spans.items()}
+    spans = {move: hat(game.color_names, move) if are_hats else move_span(game, move) for move in {*values}}  # type: ignore[arg-type]
+    initials = {move: replace(span, text=span.text[:1]) for move, span in spans.items()}
     if game.players > 4 and (are_hats or not game.moves) and _have_own_initials(game):
         spans = {move: Span("-", "quiet") if move is None else initials[move] for move in spans}
     if len(values) <= _MOST_HATS:
@@ -175,7 +175,7 @@ def _have_own_initials(game: Game) -> bool:
     return game.players <= _MOST_HATS + 1 and game.guesses == 1 and len(initials) == game.colors
 
 
-def _move(game: Game, move: Move) -> Span:
+def move_span(game: Game, move: Move) -> Span:
     if move is None:
         return Span("waits" if game.timetable.may_wait else "pass", "quiet")
     if game.moves and (game.won or game.guess_in or move not in range(game.colors)):

@@ -237,3 +237,10 @@ def test_one_way_sight_is_saved_and_verified(verdict):
     found = hat_number_of("a ring", ((1,), (2,), (0,)), SearchOptions())
     assert (found.lower, found.upper) == (2, 2)
     assert verdict({"format": 1} | records.hat_number_record(found, 1)) == (True, True)
+
+
+def test_a_bound_just_below_no_right_guess_fails(verdict):
+    found = best_strategy(Game(players=2, colors=3), "fewest-right", False, SearchOptions())
+    record = solution_record(found) | {"format": 1}
+    assert (record["upper"], verdict(record)) == ("0", (True, True))
+    assert verdict(record | {"upper": "-1/2", "optimal": False}) == (True, False)

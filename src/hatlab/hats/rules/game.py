@@ -79,8 +79,8 @@ class Game:
         self._numbers = {name.casefold(): number for number, name in enumerate(self.color_names)}
         if keys.is_list(weights):
             keys.check_ordered("weights", weights)
-            given["weights"] = weights = weights if isinstance(weights, Sequence) else list(weights or ())
-        self.has_unknown_odds = isinstance(weights, Sequence) and any(
+            given["weights"] = weights = list(weights or ())
+        self.has_unknown_odds = isinstance(weights, list) and any(
             isinstance(each, str) and "p" in each for each in weights
         )
         read = _can_be_dealt if self.has_unknown_odds else keys.odds
@@ -108,11 +108,11 @@ class Game:
             if key in given and not callable(given[key]):
                 raise InputError(f"{key} must be a function, not {brief(given[key])}")
         self._check_that_a_deal_exists()
-        if not isinstance(sight, str):
-            given["sight"] = self.sight  # the user's lists may have been generators
-        if keys.is_list(guesses):
-            given["guesses"] = each
-        self._given = given
+        # The user's own lists may be changed later, and generators have been used up, so copies are kept.
+        copies: dict[str, Any] = {"colors": [*self.color_names], "sight": self.sight, "guesses": each}
+        for key in ("colors_per_player", "supply", "at_least"):
+            copies[key] = [*(getattr(self, key) or ())]
+        self._given = given | {key: copy for key, copy in copies.items() if keys.is_list(given.get(key))}
 
     @property
     def given(self) -> MappingProxyType[str, Any]:

@@ -1,5 +1,6 @@
 """A hat game with an objective: what its solution is about, and how a saved result states it."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Self
@@ -112,5 +113,5 @@ class HatInstance(Instance):
             check_seats_alike(self.game)
         if self.objective != "fewest-right":
             return self.question
-        above = int(upper) + 1
+        above = math.floor(upper) + 1
         return at_least_right(self.game, above, self.same_rule) if above <= self.game.players else None
