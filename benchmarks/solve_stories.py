@@ -110,7 +110,7 @@ def warm_up() -> None:
     from scipy.optimize import linprog  # noqa: F401
 
     from hatlab.search.evidence.proofs import check_proof
-    from hatlab.search.loops.anneal import ANNEAL, Annealer
+    from hatlab.search.methods.annealing import ANNEAL, Annealer
     from hatlab.stories.search.question import StoryQuestion
 
     ANNEAL.patience = 0

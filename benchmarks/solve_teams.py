@@ -121,7 +121,7 @@ def plain(make: Callable[[], Story]) -> Timed:
 
 
 def warm_up_teams() -> None:
-    from hatlab.search.loops.breakout import Breakout
+    from hatlab.search.methods.breakout import Breakout
     from hatlab.search.models import automorphisms  # noqa: F401
 
     warm_up()

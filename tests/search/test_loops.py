@@ -15,7 +15,7 @@ from hatlab.hats.search.methods import codes
 from hatlab.hats.search.question import HatQuestion
 from hatlab.runtime.loops import Loop
 from hatlab.runtime.workers import isolated
-from hatlab.search.loops import anneal
+from hatlab.search.methods import annealing
 from hatlab.search.turns import Rest, in_turn
 
 seeds = st.integers(0, 2**32 - 1)
@@ -40,8 +40,8 @@ def test_the_cover_is_the_same_compiled_or_not(seed, size):
 @given(seeds, st.integers(2, 3), st.sampled_from([1e-9, 0.3, 3]))
 def test_annealing_is_the_same_compiled_or_not(seed, colors, heat):
     game = Game(players=3, colors=colors, passing=True, min_right=2, weights=[1, 2, 7][:colors])
-    annealer, ends = anneal.Annealer(HatQuestion(game, "win", False).diagram()), []
-    for loop, seconds in (Loop(anneal._anneal, patience=math.inf), 0), (anneal.ANNEAL, math.inf):
+    annealer, ends = annealing.Annealer(HatQuestion(game, "win", False).diagram()), []
+    for loop, seconds in (Loop(annealing._anneal, patience=math.inf), 0), (annealing.ANNEAL, math.inf):
         choices, best = np.zeros((2, len(annealer.sizes)), np.int64)
         value = loop.run(seconds, *annealer.graph, annealer.free, choices, best, -1.0, np.full(4, heat), seed)
         ends.append((value, choices.tolist(), best.tolist()))

@@ -19,7 +19,7 @@ from hatlab.hats.rules.game import Game
 from hatlab.hats.rules.referee import observations
 from hatlab.hats.search.hat_number import GUESSES, earlier_hat_number, hat_number_of, hat_numbers
 from hatlab.hats.search.instance import HatInstance
-from hatlab.hats.search.levels import Levels, LevelSearch
+from hatlab.hats.search.levels import LevelSearch
 from hatlab.hats.search.models.symmetry import check_seats_alike
 from hatlab.hats.search.opening import adopted, simple_bound, simple_rules
 from hatlab.hats.search.playable import PlayableHats
@@ -137,8 +137,8 @@ class HatSolving(TeamSolving[Game, HatInstance]):
         return Search(self.question, state.random, METHODS, state=state).steps()
 
     def _ladder(self, state: SearchState) -> Steps:
-        levels = Levels(self._at_least, 0, lambda level, lower: lower.least_score, lambda upper: [upper])
-        return LevelSearch(levels, state).steps()
+        search = LevelSearch(self._at_least, 0, lambda _, lower: lower.least_score, lambda top: [top], state)
+        return search.steps()
 
 
 solve = HatSolving.solve

@@ -12,8 +12,8 @@ from support.stories import load, sources
 
 from hatlab.runtime.errors import Declined, InputError
 from hatlab.search.findings import Lower, SearchState
-from hatlab.search.loops.breakout import BREAKOUT, Breakout
 from hatlab.search.methods import branching
+from hatlab.search.methods.breakout import BREAKOUT, Breakout
 from hatlab.search.models.automorphisms import is_symmetry, symmetries
 from hatlab.search.search import Search, ceiling
 from hatlab.search.turns import Pace, to_the_end

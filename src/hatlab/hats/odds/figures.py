@@ -28,15 +28,8 @@ def draw(result: FormulaScore | FormulaSolution, figure: Figure) -> None:
         )
         if number:
             axes.axvline(piece.low, color=QUIET, lw=0.8, zorder=0)
-            axes.text(
-                piece.low,
-                0.98,
-                f"{piece.low:.4g} ",
-                rotation=90,
-                ha="right",
-                va="top",
-                transform=axes.get_xaxis_transform(),
-            )
+            top = axes.get_xaxis_transform()  # the height is a share of the axes
+            axes.text(piece.low, 0.98, f"{piece.low:.4g} ", rotation=90, ha="right", va="top", transform=top)
     axes.set(xlabel="p", ylabel=MEASURES[result.objective], xlim=(0, 1))
     axes.set_title(subject_of(result), wrap=True)
     figure.legend(loc="outside lower center", ncols=2)

@@ -130,13 +130,7 @@ def view_from(
     return View(game, player, Sees(sees), heard, history, round, hands, dice)
 
 
-def view_of(
-    game: Game,
-    player: int,
-    hats: Sequence[int],
-    history: Sequence[Turn] = (),
-    dice: Callable[[int], int] = _no_dice,
-) -> View:
+def view_of(game: Game, player: int, hats: Sequence[int], history: Sequence[Turn] = ()) -> View:
     """What `player` knows of a deal after the turns in `history`."""
     sees, hands = hats_seen(game, player, hats), raised_hands(game, hats)
-    return view_from(game, player, sees, hands, tuple(map(Heard, history)), dice)
+    return view_from(game, player, sees, hands, tuple(map(Heard, history)))

@@ -24,6 +24,7 @@ from hatlab.runtime.limits import Limit
 OBSERVATIONS = Limit("hats seen and moves heard in one game", 100_000_000, "Try fewer players or rounds")
 
 _FEW_PLAYERS = 100
+_REHEARSAL_SECONDS = 0.05
 
 
 def _dice(chance: random.Random) -> referee.Dice:
@@ -37,10 +38,10 @@ def play_once(game: Game, strategy: Strategy, hats: Deal | None, seed: int) -> H
     return narrate(game, strategy, dealt, _dice(chance), seed)
 
 
-def rehearse(game: Game, strategy: Strategy, seconds: float = 0.05) -> None:
+def rehearse(game: Game, strategy: Strategy) -> None:
     """Play a few games, so that a strategy that breaks the rules is told so before any long work."""
     chance = random.Random(0)
-    dealer, until = Dealer(game), time.monotonic() + seconds
+    dealer, until = Dealer(game), time.monotonic() + _REHEARSAL_SECONDS
     for _ in range(20):
         try:
             hats = dealer.deal(chance)[0]

@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import partial
 
 from hatlab.hats.search.evidence.theorems import theorem_bound
-from hatlab.hats.search.levels import Levels, LevelSearch
+from hatlab.hats.search.levels import LevelSearch
 from hatlab.hats.search.opening import simple_rules
 from hatlab.hats.search.problem import Graph, graph_game
 from hatlab.hats.search.question import UNSCORED, on_graph
@@ -49,13 +49,13 @@ def hat_number_of(
         clique = len(cliques(graph_game(graph, 2))[0])
         return [min(clique, _QUICK_TO_SCORE) * guesses, clique * guesses]
 
-    levels = Levels(
+    search = LevelSearch(
         partial(on_graph, graph, guesses=guesses),
         lowest=1,
         reached=lambda level, lower: level if lower.value else 1,
         likely=likely,
+        state=SearchState.beginning(_first_bounds(graph, guesses), options),
     )
-    search = LevelSearch(levels, SearchState.beginning(_first_bounds(graph, guesses), options))
 
     def opening() -> Steps:
         if earlier:

@@ -1,4 +1,4 @@
-"""The ladder of sure wins in a hat game.
+"""Finding the highest level at which a hat game has a sure win.
 
 A level is a number of colours, or of right guesses. Bisection finds the lowest that a theorem rules out,
 and then the search works up from the bottom.
@@ -18,7 +18,7 @@ from hatlab.search.turns import Pace, Steps
 
 
 @dataclass(frozen=True)
-class Levels:
+class LevelSearch:
     """A win at one level is a win at all below. Any strategy reaches `lowest`.
 
     `reached` gives the level that a strategy shows, when it was scored at some level. `likely` gives, from
@@ -29,26 +29,22 @@ class Levels:
     lowest: int
     reached: Callable[[int, Lower], int]
     likely: Callable[[int], Iterable[int]]
-
-
-class LevelSearch:
-    def __init__(self, levels: Levels, state: SearchState) -> None:
-        self.levels, self.state = levels, state
+    state: SearchState
 
     def steps(self) -> Steps:
-        state, open_level = self.state, self.levels.lowest
+        state, open_level = self.state, self.lowest
         while open_level < state.upper.value:
             level = (open_level + int(state.upper.value)) // 2 + 1
             yield from self._at(level, {apply_theorems: Pace()})
             open_level = level if state.upper.value >= level else open_level
-        for level in self.levels.likely(int(state.upper.value)):
+        for level in self.likely(int(state.upper.value)):
             if state.lower.value < level <= state.upper.value:
                 yield from self._at(level, {constructions.run: Pace()})
         yield from climb(self._open_levels, lambda level: self._at(level, METHODS))
 
     def keep(self, lower: Lower, level: int = 0) -> None:
         """A strategy that was scored at `level`."""
-        if (reached := self.levels.reached(level, lower)) > self.state.lower.value:
+        if (reached := self.reached(level, lower)) > self.state.lower.value:
             self.state.lower = replace(lower, value=Fraction(reached), is_floor=False)
 
     def _open_levels(self) -> range:
@@ -57,7 +53,7 @@ class LevelSearch:
 
     def _at(self, level: int, methods: Schedule[HatQuestion]) -> Steps:
         state = self.state
-        search = Search(self.levels.question(level), state.random, methods, state.workers)
+        search = Search(self.question(level), state.random, methods, state.workers)
         search.state.start = state.start
         for _ in search.steps():
             self.keep(search.state.lower, level)

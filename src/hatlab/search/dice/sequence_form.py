@@ -105,10 +105,8 @@ def run(tree: Tree) -> Iterator[Mixed | Upper | None]:
         *((i, j, float(a)) for i, row in enumerate(rows) for j, a in row.items()), strict=True
     )
     matrix = coo_array((entries, (down, across)), shape=(len(rows), size)).tocsr()
-    limits, gains = (
-        [Fraction(at == 0) for at in range(len(rows))],
-        [program.gain.get(j, Fraction(0)) for j in range(size)],
-    )
+    limits = [Fraction(at == 0) for at in range(len(rows))]
+    gains = [program.gain.get(j, Fraction(0)) for j in range(size)]
     solved = linprog([-float(each) for each in gains], matrix, [*map(float, limits)], method="highs-ds")
     if not solved.success:
         return

@@ -1,1 +1,4 @@
-"""Ways to improve a bound. Each module has `run(question, state)`; a family's schedule lists them."""
+"""Ways to improve a bound, which serve every family.
+
+A family's schedule lists their `run(question, state)`. Whatever strategy they find is scored again.
+"""

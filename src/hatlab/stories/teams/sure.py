@@ -115,7 +115,7 @@ class _Level:
             yield from self._decide(clauses, found)
 
     def _local_search(self, clauses: RunClauses) -> Generator[Rest | None, None, None]:
-        from hatlab.search.loops.breakout import BREAKOUT, Breakout
+        from hatlab.search.methods.breakout import BREAKOUT, Breakout
 
         yield from before_compiling(BREAKOUT, 1)
         search = Breakout([*clauses.says.values()], clauses.nogoods, self.state.random.randrange(2**32))

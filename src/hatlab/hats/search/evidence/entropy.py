@@ -81,11 +81,8 @@ def bound_by_entropy(problem: Problem, rows: Iterable[Data]) -> Fraction:
     root = math.lcm(*(power.denominator for power in powers.values()))
     if root * max(1, sum(powers.values())) > _MOST_POWER:
         raise ValueError("the multipliers give too high a power to work out")
-    product, deals = (
-        math.prod(n ** int(p * root) for n, p in powers.items()),
-        math.prod(problem.game.colors_per_player),
-    )
-    won = 0
+    product = math.prod(n ** int(p * root) for n, p in powers.items())
+    won, deals = 0, math.prod(problem.game.colors_per_player)
     for bit in reversed(range(deals.bit_length())):  # the root, rounded down
         won += ((won + (1 << bit)) ** root <= product) << bit
     return Fraction(min(won, deals), deals)

@@ -4,7 +4,6 @@ A proposal need not be good, because it counts only once it has been scored. `st
 `strategies/short_rules` have the strategies themselves.
 """
 
-import itertools
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator
@@ -29,8 +28,8 @@ from hatlab.hats.search.strategies.table import lookup_plan, table_plan
 from hatlab.hats.search.teams import chain, cliques, friends, some_clique
 from hatlab.search.findings import Candidate, Data, Findings, SearchState
 
-Proposal = tuple[str, Teams, int]
-Proposals = Iterator[Proposal]
+Proposals = Iterator[tuple[str, Teams, int]]
+"""Each is the name of a construction, its teams, and its number, such as a colour."""
 
 _CONSTRUCTIONS = Needs("a construction", *SEATS, *TURNS, *COUNTS, *ODDS, "hands")
 _BITS_QUICK_TO_SCORE = 5
@@ -39,7 +38,7 @@ _MOST_TURNS_TO_TABLE = 12_000
 
 def run(question: HatQuestion, state: SearchState) -> Findings:
     if question.meets(_CONSTRUCTIONS):
-        yield from _candidates(question, _proposals(question, cliques(question.game)), _MOST_TURNS_TO_TABLE)
+        yield from _candidates(question, cliques(question.game), _MOST_TURNS_TO_TABLE)
     if question.goal != "sure-win" and not state.lower.value:
         yield _idle(question)
 
@@ -47,9 +46,7 @@ def run(question: HatQuestion, state: SearchState) -> Findings:
 def simple(question: HatQuestion, most_turns_to_table: int) -> Iterator[Candidate]:
     """Those that need no search of the sight graph."""
     if question.meets(_CONSTRUCTIONS):
-        yield from _candidates(
-            question, _proposals(question, [some_clique(question.game)]), most_turns_to_table
-        )
+        yield from _candidates(question, [some_clique(question.game)], most_turns_to_table)
     if question.goal != "sure-win":
         yield _idle(question)
 
@@ -58,17 +55,9 @@ def _idle(question: HatQuestion) -> Candidate:
     return Candidate(table_plan([], same_rule=True) if question.same_rule else IDLE, "the idle construction")
 
 
-def _proposals(question: HatQuestion, teams: Teams) -> Proposals:
-    proposers: list[Callable[[HatQuestion, Teams], Proposals]]
-    proposers = [_by_speaking, _by_codes, _by_sums, _by_luck, _by_sharing]
-    return itertools.chain.from_iterable(propose(question, teams) for propose in proposers)
-
-
-def _candidates(
-    question: HatQuestion, proposals: Iterable[Proposal], most_to_table: int
-) -> Iterator[Candidate]:
-    game = question.game
-    for name, teams, number in proposals:
+def _candidates(question: HatQuestion, found: Teams, most_to_table: int) -> Iterator[Candidate]:
+    game, proposers = question.game, (_by_speaking, _by_codes, _by_sums, _by_luck, _by_sharing)
+    for name, teams, number in (each for propose in proposers for each in propose(question, found)):
         plan = construction_plan(name, teams, number)
         if question.same_rule and name in FOR_EVERYONE and list(map(len, teams)) == [game.players]:
             plan = construction_plan(name, [], number)

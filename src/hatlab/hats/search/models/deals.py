@@ -28,9 +28,7 @@ def remembered(build: Callable[[Subject], T]) -> Callable[[Subject], T]:
             try:
                 known[subject] = build(subject)
             except LimitError as error:
-                known[subject] = LimitError(
-                    *error.args
-                )  # without the frames, which hold the half-built thing
+                known[subject] = LimitError(*error.args)  # its frames would keep the half-built thing alive
         if isinstance(found := known[subject], LimitError):
             raise LimitError(*found.args)
         return found

@@ -1,1 +1,0 @@
-"""The inner loops of the local searches, over arrays. Whatever they find is scored again."""
