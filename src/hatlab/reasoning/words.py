@@ -17,7 +17,7 @@ from hatlab.reasoning.results import (
     LineOutcome,
     Share,
 )
-from hatlab.render.blocks import Block, Paragraph, Span, Table, Tree, Words
+from hatlab.render.blocks import Block, NestedList, Paragraph, Span, Table, Words
 from hatlab.render.words import count, exact, runs, whole
 
 _LEVELS_IN_A_TREE = 4
@@ -121,30 +121,30 @@ class _Trees:
                     self._uses[ground.because] += 1
         self._waiting = [index for index, each in enumerate(explanations) if not each.supposed]
 
-    def all(self) -> Iterator[Tree]:
+    def all(self) -> Iterator[NestedList]:
         for index in self._waiting:
             label = f"[{self._numbers[index]}] " if index in self._numbers else ""
-            yield Tree(label + self._explanations[index].text, self._tree(index, 1).branches)
+            yield NestedList(label + self._explanations[index].text, self._tree(index, 1).branches)
 
     def _number(self, index: int) -> int:
         if index not in self._numbers:
             self._waiting.append(index)
         return self._numbers.setdefault(index, len(self._numbers) + 1)
 
-    def _tree(self, index: int, level: int) -> Tree:
+    def _tree(self, index: int, level: int) -> NestedList:
         explanation = self._explanations[index]
         branches = []
         for ground in explanation.grounds[:_MOST_GROUNDS]:
             text, inner = f'"{ground.text}"', ground.because
             if inner is None:
-                branches.append(Tree(text))
+                branches.append(NestedList(text))
             elif level >= _LEVELS_IN_A_TREE or self._uses[inner] > 1:
-                branches.append(Tree([text, Span(f" See [{self._number(inner)}].", "quiet")]))
+                branches.append(NestedList([text, Span(f" See [{self._number(inner)}].", "quiet")]))
             else:
-                branches.append(Tree(text, [self._tree(inner, level + 1)]))
+                branches.append(NestedList(text, [self._tree(inner, level + 1)]))
         if more := len(explanation.grounds) - len(branches):
-            branches.append(Tree(Span(f"and {more:,} more, which --json lists", "quiet")))
-        return Tree(explanation.text, branches)
+            branches.append(NestedList(Span(f"and {more:,} more, which --json lists", "quiet")))
+        return NestedList(explanation.text, branches)
 
 
 def _describe_survey(result: DealSurvey) -> list[Block]:
@@ -211,7 +211,10 @@ def _describe_dialogue(result: DialogueAnswer) -> list[Block]:
         Table(["", "statement", "worlds left"], rows, "rlr"),
         *_reasons(result),
         *_examples(result),
-        *(Tree(_judgement(result, claim), [Tree(step) for step in claim.why]) for claim in result.evidence),
+        *(
+            NestedList(_judgement(result, claim), [NestedList(step) for step in claim.why])
+            for claim in result.evidence
+        ),
         *(Paragraph(Span(note, "quiet")) for note in _notes(result)),
         *(Paragraph(Span(hint, "doubt")) for hint in result.hints),
     ]
@@ -280,20 +283,21 @@ def _dialogue_verdict(result: DialogueAnswer) -> list[str | Span]:
     ]
 
 
-def _reasons(result: DialogueAnswer) -> Iterator[Tree]:
+def _reasons(result: DialogueAnswer) -> Iterator[NestedList]:
     for number, line in enumerate(result.statements, 1):
         if outcomes := [outcome for outcome in result.explained if outcome.removed_by == number]:
             among = ", among them" if line.removed > len(outcomes) else ""
             worlds = [
-                Tree(value_text(outcome.world), [Tree(step) for step in outcome.why]) for outcome in outcomes
+                NestedList(value_text(outcome.world), [NestedList(step) for step in outcome.why])
+                for outcome in outcomes
             ]
-            yield Tree(f"Statement {number} removes {count(line.removed, 'world')}{among}:", worlds)
+            yield NestedList(f"Statement {number} removes {count(line.removed, 'world')}{among}:", worlds)
 
 
-def _examples(result: DialogueAnswer) -> Iterator[Tree]:
+def _examples(result: DialogueAnswer) -> Iterator[NestedList]:
     if result.examples:
         pairs = zip(result.answers[:_MOST_ANSWERS], result.examples, strict=False)
-        yield Tree(
+        yield NestedList(
             f"The question asks for {result.asked}, with {count(result.survivors[-1], 'world')} left:",
-            [Tree(f"It is {value_text(answer)} in {value_text(world)}.") for answer, world in pairs],
+            [NestedList(f"It is {value_text(answer)} in {value_text(world)}.") for answer, world in pairs],
         )

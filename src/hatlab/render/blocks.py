@@ -43,12 +43,12 @@ class Code:
 
 
 @dataclass(frozen=True)
-class Tree:
+class NestedList:
     words: Words
-    branches: Sequence["Tree"] = ()
+    branches: Sequence["NestedList"] = ()
 
 
-Block = Paragraph | Table | Code | Tree
+Block = Paragraph | Table | Code | NestedList
 
 
 def spans(words: Words) -> list[Span]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from hatlab.render.blocks import Block, Code, Paragraph, Table, Tree, Words, spans
+from hatlab.render.blocks import Block, Code, NestedList, Paragraph, Table, Words, spans
 
 _STYLES = {
     "plain": "",
@@ -26,14 +26,14 @@ def _drawn(block: Block) -> str:
             return f'<p style="white-space:pre-wrap">{_text(words)}</p>'
         case Code(text):
             return f"<pre>{escape(text)}</pre>"
-        case Tree():
+        case NestedList():
             return f"<ul>{_branch(block)}</ul>"
         case Table(header, rows):
             lines = [_row("th", list(header), block.align)] if header else []
             return f"<table>{''.join(lines + [_row('td', list(row), block.align) for row in rows])}</table>"
 
 
-def _branch(tree: Tree) -> str:
+def _branch(tree: NestedList) -> str:
     below = f"<ul>{''.join(map(_branch, tree.branches))}</ul>" if tree.branches else ""
     return f"<li>{_text(tree.words)}{below}</li>"
 

@@ -11,7 +11,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 from rich.tree import Tree as RichTree
 
-from hatlab.render.blocks import Block, Code, Paragraph, Table, Tree, Words, spans
+from hatlab.render.blocks import Block, Code, NestedList, Paragraph, Table, Words, spans
 
 _STYLES = {
     "plain": "",
@@ -49,7 +49,7 @@ def as_text(blocks: Sequence[Block]) -> str:
 
 
 def _drawn(block: Block, console: Console) -> RenderableType:
-    if isinstance(block, Tree):
+    if isinstance(block, NestedList):
         return _tree(block, console)
     if isinstance(block, Paragraph):
         return _text(block.words, console)
@@ -77,7 +77,7 @@ def _code(block: Code, console: Console) -> Text:
     return Syntax(source, block.language, theme="ansi_dark", background_color="default").highlight(source)
 
 
-def _tree(block: Tree, console: Console) -> RichTree:
+def _tree(block: NestedList, console: Console) -> RichTree:
     tree = RichTree(_text(block.words, console), guide_style="dim")
     tree.children = [_tree(branch, console) for branch in block.branches]
     return tree

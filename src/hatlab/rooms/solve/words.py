@@ -1,6 +1,6 @@
 """The best protocol in words."""
 
-from hatlab.render.blocks import Block, Paragraph, Span, Tree
+from hatlab.render.blocks import Block, NestedList, Paragraph, Span
 from hatlab.render.words import count, listing
 from hatlab.rooms.rules.prison import Prison
 from hatlab.rooms.solve.results import BestProtocol
@@ -42,10 +42,10 @@ def _protocol(result: BestProtocol) -> list[Block]:
     blocks: list[Block] = [Paragraph(f"{_starts(table)} A visitor to whom no rule applies changes nothing.")]
     for number, stage in enumerate(table.stages):
         sentences = [
-            Tree(_sentence(prison, names, memory, light, move))
+            NestedList(_sentence(prison, names, memory, light, move))
             for (memory, light), move in sorted(stage.rules.items())
         ]
-        blocks += [Tree(Span(table.when(number), "strong"), sentences)] * bool(sentences)
+        blocks += [NestedList(Span(table.when(number), "strong"), sentences)] * bool(sentences)
     return blocks
 
 

@@ -7,7 +7,7 @@ from importlib import resources
 from types import ModuleType
 from typing import Any
 
-from hatlab.render.blocks import Block, Paragraph, Table, Tree, Words, spans
+from hatlab.render.blocks import Block, NestedList, Paragraph, Table, Words, spans
 from hatlab.search.findings import Data
 from hatlab.search.question import Formulas
 
@@ -73,14 +73,14 @@ def markdown(blocks: Iterable[Block]) -> list[str]:
     def text(words: Words) -> str:
         return escaped("".join(span.text for span in spans(words)))
 
-    def items(tree: Tree) -> list[str]:
+    def items(tree: NestedList) -> list[str]:
         return [f"- {text(tree.words)}", *(f"  {line}" for branch in tree.branches for line in items(branch))]
 
     written = []
     for block in blocks:
         if isinstance(block, Paragraph):
             written.append(text(block.words))
-        elif isinstance(block, Tree):
+        elif isinstance(block, NestedList):
             written.append("\n".join(items(block)))
         elif isinstance(block, Table) and block.rows:
             header = [*map(text, block.header)] or [""] * len(block.rows[0])

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hatlab.games.tables.decisions import value_in_words
-from hatlab.render.blocks import Span, Tree
+from hatlab.render.blocks import NestedList, Span
 from hatlab.render.words import count, listing
 from hatlab.stories.beliefs.decisions import Branch, Fork
 
@@ -127,14 +127,14 @@ class Outline:
             fork = main.then if self._uses[main.then] == 1 else None
 
 
-def as_tree(line: Line) -> Tree:
+def as_tree(line: Line) -> NestedList:
     branches, last = [*map(as_tree, line.branches)], line
     while last.otherwise:
         last = last.otherwise
         reads_on = bool(last.condition == "otherwise" and (last.branches or last.otherwise))
-        branches += [Tree([*_words(last), *[Span(", and read on", "quiet")] * reads_on])]
+        branches += [NestedList([*_words(last), *[Span(", and read on", "quiet")] * reads_on])]
         branches += map(as_tree, last.branches)
-    return Tree(_words(line), branches)
+    return NestedList(_words(line), branches)
 
 
 def _words(line: Line) -> list[Span]:

@@ -7,7 +7,7 @@ from hatlab.core.strategy import Strategy
 from hatlab.games.solve.results import Solution
 from hatlab.games.solve.words import subject_of
 from hatlab.games.tables import scripts
-from hatlab.render.blocks import Tree, spans
+from hatlab.render.blocks import NestedList, spans
 from hatlab.runtime.errors import LimitError
 from hatlab.search.findings import Data
 from hatlab.search.models.tree import View
@@ -61,7 +61,7 @@ def _tree(plan: Data) -> list[str]:
     return [comment, imports, scripts.guess_of(["return follow(FORKS, me)"]), data, *functions]
 
 
-def indented(tree: Tree) -> Iterator[str]:
+def indented(tree: NestedList) -> Iterator[str]:
     yield scripts.printable("".join(span.text for span in spans(tree.words)))
     for branch in tree.branches:
         yield from (f"    {line}" for line in indented(branch))
