@@ -18,7 +18,7 @@ from hatlab.hats.search.bundle import contents as hats
 from hatlab.hats.search.bundle.parts.theorems import THEOREMS as CHECKED_THEOREMS
 from hatlab.hats.search.evidence.theorems import THEOREMS
 from hatlab.hats.search.saved.schema import SAVED as SAVED_HATS
-from hatlab.search.bundle.assembly import assemble
+from hatlab.search.bundle.export import assemble
 from hatlab.stories.search.bundle import contents as stories
 from hatlab.stories.search.schema import SAVED as SAVED_STORIES
 

@@ -19,7 +19,7 @@ from hatlab.core.puzzle import Settings
 from hatlab.core.story import Story
 from hatlab.core.strategy import Strategy
 from hatlab.games.tables.scripts import guess_in
-from hatlab.search.bundle.assembly import assemble
+from hatlab.search.bundle.export import assemble
 from hatlab.search.findings import SearchOptions
 from hatlab.stories.beliefs import saved as saved_states
 from hatlab.stories.beliefs.decisions import Branch, forks_of, plan_of
