@@ -60,7 +60,7 @@ ROWS = (
     itertools.pairwise,
 )
 _OTHERS = (range, sorted, min, max, next, map, type, super, functools.reduce, itertools.accumulate)
-_LISTED = [
+_LISTED: list[object] = [  # without a type, mypy takes most of a minute to find one
     *SCALARS,
     *TEXTS,
     *ARITHMETIC,

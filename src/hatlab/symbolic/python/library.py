@@ -286,7 +286,7 @@ def _follow(recipe: Any, run: Flow, /, *arguments: Any, **keywords: Any) -> Any:
     return run.call(recipe, *arguments, **keywords)
 
 
-FUNCTIONS: dict[Any, Builtin] = {
+FUNCTIONS: dict[object, Builtin] = {
     **{each: partial(natively, each) for each in _PURE},
     **{each: partial(_binary, each) for each in ARITHMETIC},
     **{each: partial(_by_method, each, gives) for each, gives in ((abs, None), (float, float), (str, str))},

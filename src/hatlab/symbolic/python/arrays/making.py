@@ -161,7 +161,7 @@ def _to_list(run: Flow, array: Array, /) -> Any:
     return new_list(run, ((at, mapped(item, lambda each: each.item())) for at, item in cells(run, array)))
 
 
-FUNCTIONS: dict[Any, Any] = {
+FUNCTIONS: dict[object, Any] = {
     **{each: partial(_constant, each) for each in (np.zeros, np.ones, np.full, np.arange, np.eye)},
     np.array: _array,
     np.asarray: as_array,

@@ -196,7 +196,7 @@ def _same(run: Flow, first: Any, second: Any, /) -> Any:
     return mapped(_reduce("all", run, calculate(np.equal, run, left, right)), bool)
 
 
-FUNCTIONS: dict[Any, Any] = {
+FUNCTIONS: dict[object, Any] = {
     **{
         getattr(home, name): partial(_reduce, name)
         for home in (np, np.ndarray)
