@@ -4,6 +4,12 @@ OLDEST := .venv-oldest/bin
 NEWEST := .venv-newest/bin
 PARALLEL := -n auto --dist worksteal
 
+# Compiling all the dependencies to bytecode takes a minute, so the tests leave Python to compile and keep
+# only what they import.
+BYTECODE := --compile-bytecode
+test test-fast test-slow lint: BYTECODE :=
+unexport PYTHONDONTWRITEBYTECODE
+
 # The newest Python for which every dependency has a release.
 NEWEST_VERSION ?= 3.14
 NEWEST_PYTHON ?= python$(NEWEST_VERSION)
@@ -60,7 +66,8 @@ pins:
 
 .venv/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[cluster,dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt uv
+	$(BIN)/uv pip install --quiet $(BYTECODE) --python $(BIN)/python -c constraints.txt -e '.[cluster,dev]'
 	touch $@
 
 .venv-newest/ready-%: pyproject.toml constraints.txt
