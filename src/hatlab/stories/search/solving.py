@@ -33,7 +33,7 @@ from hatlab.search.turns import Pace, Steps, to_the_end
 from hatlab.stories.beliefs.solving import BeliefSearch
 from hatlab.stories.rehearsal import Rehearsal
 from hatlab.stories.replay import replay
-from hatlab.stories.results import StoryEvent
+from hatlab.stories.results import StoryEvent, StoryScore
 from hatlab.stories.score_range import score_range
 from hatlab.stories.search.playable import PlayableStory
 from hatlab.stories.search.saved import StoryInstance
@@ -67,6 +67,7 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
         self._tree: TreeSearch | None = None
         self._too_large: LimitError | None = None
         self._holds_graph = False
+        self._met_a_score = self._met_an_enemy = False  # in runs that the samples may have missed
 
     def accepted(self) -> Self:
         """Odds are searched on the tree, so then no other form of the story is used."""
@@ -195,10 +196,15 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
     def instance_for(self, evidence: Data | None) -> StoryInstance:
         if (holder := self._holder(evidence)) and holder.instance:
             return holder.instance
-        scored = any(run.won is None for run in self._rehearsal.told_runs)
-        return StoryInstance.of(
-            size_from(self.rules.params), self.same_rule, scored, bool(self._events("worst")), None
-        )
+        scored = self._met_a_score or any(run.won is None for run in self._rehearsal.told_runs)
+        hostile = self._met_an_enemy or bool(self._events("worst"))
+        return StoryInstance.of(size_from(self.rules.params), self.same_rule, scored, hostile, None)
+
+    def value_in(self, score: StoryScore) -> Fraction:
+        """An exact score covers every run of its strategy, however rare."""
+        self._met_a_score |= score.scored
+        self._met_an_enemy |= score.hostile
+        return score.expected_score
 
     def restate_as(self, record: Data) -> None:
         with suppress(Declined, LimitError):
@@ -233,6 +239,7 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
                 return (self._beliefs or self.unfolded()).first_bounds()
             return self.unfolded().first_bounds()
         least, most, _ = score_range(self.rules, min(_BOUND_SECONDS, time_left() / 4))
+        self._met_a_score |= not {least, most} <= {0, 1, None}
         floor = Lower(-UNBOUNDED, {"form": "first-option"}, "no strategy has been scored", is_floor=True)
         unknown = Upper(UNBOUNDED, "the highest score could not be worked out", CEILING)
         return Bounds(
@@ -278,10 +285,10 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
         return replace(found, instance=self.instance_for(found.evidence))
 
     def _confirm(self, found: Solution[StoryInstance]) -> None:
-        """The story itself must agree with what was searched. One player's runs, if many, are sampled."""
-        strategy = Strategy(found.strategy)
-        few = Rehearsal(self.rules, strategy).play_some() if found.plan["form"] == "decisions" else None
-        if few and (few.runs > 5_000 or few.seconds_each > 0.005):
+        """The story itself must agree with what was searched. Runs that merged may be too many to replay."""
+        strategy, is_table = Strategy(found.strategy), found.plan["form"] == "table"
+        few = None if is_table and self.is_small else Rehearsal(self.rules, strategy).play_some()
+        if few and (few.runs > (1_000_000 if is_table else 5_000) or few.seconds_each > 0.005):
             agrees = not found.hostile or all(run.score >= found.least for run in few.told_runs)
         else:
             agrees = replay(self.rules, strategy).expected == found.lower
