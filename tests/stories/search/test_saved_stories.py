@@ -79,6 +79,11 @@ def test_out_keeps_the_result_for_other_parameters_aside(tmp_path):
     assert found.plot().axes[0].get_ylabel() == "average score"
 
 
+def test_a_file_whose_keys_were_sorted_is_still_for_this_story(tmp_path):
+    (out := tmp_path / "best.json").write_text(json.dumps(json.loads(SAVED.read_text()), sort_keys=True))
+    assert "takes in the result" in hatlab.solve(PAIR, out=out).notes[-1]
+
+
 def test_show_does_not_print_the_saved_tree():
     assert "is data, and has no source" in " ".join(str(hatlab.show(PAIR, SAVED)).split())
 

@@ -71,7 +71,7 @@ def odds_of(plan: Data) -> dict[tuple[Any, ...], dict[Hashable, int]]:
     for row in rows:
         try:
             own = dict(row[-1])
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             own = {}
         if not (own and len(own) == len(row[-1]) and all(type(n) is int and n > 0 for n in own.values())):
             raise InputError(f"the strategy's odds must pair each answer with a weight: {brief(row[-1])}")

@@ -122,7 +122,7 @@ class StoryInstance(Instance):
         return None if is_same else "it was for another story, or for other parameters"
 
     def _is_written_as(self, written: Data) -> bool:
-        return json.dumps(written) == self.rules_json
+        return bool(written == self.written()[self.key])
 
     def in_words(self) -> str:
         measure = best(MEASURES[self.objective], self.dice) + ", with one rule for all," * self.same_rule
