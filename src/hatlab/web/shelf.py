@@ -24,6 +24,7 @@ from hatlab.core.references import Library, Reference
 from hatlab.render.words import listing
 from hatlab.runtime.errors import HatlabError, InputError, unknown
 from hatlab.runtime.files import FilePath
+from hatlab.runtime.outputs import stamp
 from hatlab.web.routes import pages
 
 
@@ -162,7 +163,7 @@ class Files:
             return Snapshot(edition, {**own, **self._catalogue}, self._problems)
 
     def _read(self, file: Reference) -> None:
-        found, edition = self._found[file], _stamp(file.path)
+        found, edition = self._found[file], str(stamp(file.path))
         try:
             found = _items_in(file, found)
             imports = " ".join(re.findall(r"(?m)^\s*(?:from|import) .*", file.text()))
@@ -174,15 +175,7 @@ class Files:
         self._found[file] = {replace(item, edition=edition): source for item, source in found.items()}
 
     def _stamp(self) -> str:
-        return " ".join(_stamp(file.path) for file in self._files)
-
-
-def _stamp(path: Path) -> str:
-    try:
-        status = path.stat()
-    except OSError:
-        return "gone"
-    return f"{status.st_mtime_ns}:{status.st_size}"
+        return " ".join(str(stamp(file.path)) for file in self._files)
 
 
 def _reference(named: FilePath) -> Reference:

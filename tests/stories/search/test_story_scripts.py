@@ -53,7 +53,7 @@ def test_a_written_strategy_scores_the_same(source, seed):
 
 @pytest.mark.parametrize("most_work", [0, 10**6])
 def test_values_and_names_that_python_cannot_write_down(most_work, monkeypatch):
-    monkeypatch.setattr("hatlab.stories.search.columns._MOST_WORK", most_work)
+    monkeypatch.setattr("hatlab.stories.search.table._MOST_WORK", most_work)
     assert_written_alike(ODD_VALUES, 1)
 
 

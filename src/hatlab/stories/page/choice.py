@@ -5,8 +5,9 @@ import inspect
 import io
 import json
 import time
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from hatlab.core.controls import ParameterControl, controls_of, read_controls
 from hatlab.core.functions import Function
@@ -14,11 +15,12 @@ from hatlab.core.page import Item, Name, Request, Shelf, ShownNumber, statement,
 from hatlab.core.puzzle import Puzzle
 from hatlab.core.story import Player, Story, StoryView
 from hatlab.core.strategy import Strategy
-from hatlab.core.warden import Lot, PlayingWarden, size_of
+from hatlab.core.warden import size_of
 from hatlab.games.page.choice import Adapter, OfRules, OfStrategy, ScoreDetails
 from hatlab.runtime.errors import HatlabError, InputError
 from hatlab.stories.answers import digest
 from hatlab.stories.lots import from_seed
+from hatlab.stories.narration import ScriptedWarden
 from hatlab.stories.results import StoryRun, StoryScore
 from hatlab.stories.search.saved import strategy_of
 from hatlab.stories.search.schema import PLAN
@@ -121,31 +123,19 @@ class FindSeats(OfStory, OfStrategy):
 
 def seats_of(story: Story, strategy: Strategy) -> list[Player]:
     seats: dict[Player, None] = {}
-    with contextlib.redirect_stdout(io.StringIO()):
-        for each in (strategy, Strategy(at_random)):
-            with contextlib.suppress(HatlabError):  # playing shows it
-                _SeatFinder(story, each, seats).play_some()
+
+    def noting(team: Strategy, me: StoryView) -> object:
+        seats[me.index] = None
+        return team.call(me)
+
+    for team in (strategy, Strategy(at_random)):
+        warden = ScriptedWarden(story, Strategy(partial(noting, team)), from_seed(0))
+        steps, until = 0, time.process_time() + _SECONDS
+        # Playing shows any error, and whatever is printed.
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(HatlabError):
+            for _ in range(_RUNS):
+                warden.run()
+                if (steps := steps + warden.steps) > _STEPS or time.process_time() > until:
+                    break
     numbered = sorted(who for who in seats if isinstance(who, int))
     return [*(who for who in seats if isinstance(who, str)), *numbered]
-
-
-class _SeatFinder(PlayingWarden):
-    """A warden that plays some seeded runs, and adds each player whom it asks to `seats`."""
-
-    def __init__(self, story: Story, strategy: Strategy, seats: dict[Player, None]) -> None:
-        super().__init__(story, strategy)
-        self._seats, self._fall = seats, from_seed(0)
-
-    def play_some(self) -> None:
-        steps, until = 0, time.process_time() + _SECONDS
-        for _ in range(_RUNS):
-            self.run()
-            if (steps := steps + self.steps) > _STEPS or time.process_time() > until:
-                return
-
-    def _draw(self, lot: Lot) -> int:
-        return self._fall(lot)
-
-    def _choose(self, who: Player, name: str, options: Sequence[Hashable]) -> int:
-        self._seats[who] = None
-        return super()._choose(who, name, options)

@@ -19,12 +19,12 @@ from hatlab.games.solve.instance import MEASURES, Instance
 from hatlab.games.solve.odds import ViewTree
 from hatlab.games.solve.plans import function_of
 from hatlab.games.solve.results import check_value
-from hatlab.games.tables.spelling import to_json
+from hatlab.games.tables.spelling import from_json, to_json
 from hatlab.render.words import count, exact_text
-from hatlab.runtime.errors import InputError
+from hatlab.runtime.errors import InputError, brief
 from hatlab.runtime.limits import Limit
 from hatlab.search.findings import Data
-from hatlab.search.models.tree import Ask, Chance, Enemy, Leaf, Node, Tree
+from hatlab.search.models.tree import Ask, Chance, Enemy, Leaf, Node, Tree, View
 from hatlab.search.results import Verdict
 from hatlab.search.saved.records import Schema, fraction
 from hatlab.search.words import best
@@ -33,7 +33,6 @@ from hatlab.stories.beliefs.model import Model
 from hatlab.stories.family import Stories
 from hatlab.stories.search import table
 from hatlab.stories.search.question import StoryQuestion
-from hatlab.stories.search.table import read_view
 from hatlab.stories.teams import saved as teams
 from hatlab.stories.teams.graph import TeamGraph
 
@@ -260,9 +259,18 @@ def written_tree(tree: Tree) -> Data:
     }
 
 
+def _read_view(row: list[Any]) -> View:
+    try:
+        view = View(*from_json(row[:4]))
+        len(view.options)
+    except (InputError, OverflowError, RecursionError):
+        raise InputError(f"the file is damaged at the view {brief(row, 200)}") from None
+    return view
+
+
 def read_tree(written: Data, scored: bool, same_rule: bool = False) -> Tree:
     """Of the right shape. The parts are checked to fit together."""
-    views = [*map(read_view, written["views"])]
+    views = [*map(_read_view, written["views"])]
     nodes: list[Node] = []
     for number, (kind, *parts) in enumerate(written["nodes"]):
         node: Node

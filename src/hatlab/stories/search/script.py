@@ -14,9 +14,8 @@ from hatlab.search.models.tree import View
 from hatlab.stories.beliefs.decisions import follow, forks_of
 from hatlab.stories.beliefs.outline import Outline, as_tree
 from hatlab.stories.replay import replay
-from hatlab.stories.search.columns import cases_of
 from hatlab.stories.search.saved import StoryInstance
-from hatlab.stories.search.table import answer_at, key_of, odds_in
+from hatlab.stories.search.table import answer_at, cases_of, key_of, odds_in
 
 _ABOUT_FORKS = (
     "The same tree as data. A fork has a branch for each thing that may be observed next: the facts told "

@@ -10,8 +10,7 @@ from hatlab.search.findings import Data
 from hatlab.search.words import where_the_rest_is
 from hatlab.stories.beliefs.decisions import forks_of, forks_of_table
 from hatlab.stories.beliefs.outline import Outline, as_tree
-from hatlab.stories.search.columns import cases_of
-from hatlab.stories.search.table import answer_at, choices_of, odds_in
+from hatlab.stories.search.table import answer_at, cases_of, choices_of, odds_in
 
 _MOST_LINES = 64
 
