@@ -6,7 +6,7 @@ share a table where they can, if need be by counting the seats from their own.
 
 import itertools
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -76,7 +76,7 @@ def summary_columns(game: Game) -> Iterator[Column]:
         "sees",
         "tuple(sorted(me.sees.values()))",
         lambda me: tuple(sorted(me.sees.values())),
-        lambda seen: ", ".join(f"{n} × {game.color_names[color]}" for color, n in Counter(seen).items()),
+        lambda seen: ", ".join(f"{seen.count(hat)} × {game.color_names[hat]}" for hat in sorted({*seen})),
         mergeable=False,
     )
 
