@@ -13,6 +13,7 @@ from hatlab.games.solve.problem import Stage
 from hatlab.games.solve.results import Solution
 from hatlab.games.solve.solving import TeamSolving
 from hatlab.games.tables.scripts import is_script, save_script
+from hatlab.hats.family import Hats
 from hatlab.hats.graphs import batch_of, one_graph
 from hatlab.hats.results import HatEstimate, Score
 from hatlab.hats.rules.game import Game
@@ -27,10 +28,8 @@ from hatlab.hats.search.problem import OBJECTIVES, Graph
 from hatlab.hats.search.question import UNSCORED, HatQuestion, at_least_right
 from hatlab.hats.search.results import HatNumber, HatNumbers
 from hatlab.hats.search.saved import records
-from hatlab.hats.search.schedule import METHODS
 from hatlab.hats.search.strategies.rows import chances_of, most_turns
 from hatlab.hats.search.strategies.script import script_of
-from hatlab.hats.team import HatGame
 from hatlab.runtime.errors import InputError
 from hatlab.runtime.files import FilePath, check_writable, same_file
 from hatlab.runtime.workers import open_pool
@@ -46,7 +45,7 @@ _SIZE_KEYS = ("players", "colors", "rounds", "min_right", "max_right", "max_wron
 
 
 class HatSolving(TeamSolving[Game, HatInstance]):
-    team_game = HatGame
+    family = Hats
     head_start = 3  # theorems and constructions settle most large games in that time
 
     def accepted(self) -> Solving[Any]:
@@ -134,7 +133,9 @@ class HatSolving(TeamSolving[Game, HatInstance]):
         return at_least_right(self.rules, right, self.same_rule)
 
     def _portfolio(self, state: SearchState) -> Steps:
-        return Search(self.question, state.random, METHODS, state=state).steps()
+        from hatlab.hats.search.schedule import METHODS  # they are slow to import, and a theorem may do
+
+        yield from Search(self.question, state.random, METHODS, state=state).steps()
 
     def _ladder(self, state: SearchState) -> Steps:
         search = LevelSearch(self._at_least, 0, lambda _, lower: lower.least_score, lambda top: [top], state)

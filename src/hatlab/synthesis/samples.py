@@ -8,18 +8,14 @@ import math
 import random
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from fractions import Fraction
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hatlab.runtime.errors import HatlabError
 from hatlab.runtime.limits import Limit
+from hatlab.synthesis import Playable
 from hatlab.synthesis.candidates import Batch, Features, Floats
-from hatlab.synthesis.terms import Term
-
-Decide = Callable[[Any, Sequence[Any]], int]
-"""From a player's `me` and their options, the number of the option chosen."""
 
 QUESTIONS = Limit("questions in one run, in the search for a rule", 25_000)
 OPTIONS = Limit("options at one question, in the search for a rule", 5_000)
@@ -28,34 +24,6 @@ VIEWS = 160
 _MOST_STEPS = 1_000_000
 
 _FEW = 3
-
-
-class Playable(Protocol):
-    """All that the search needs of a game."""
-
-    @property
-    def options(self) -> Term:
-        """The list from which a player answers."""
-
-    @property
-    def passes(self) -> Sequence[Any]:
-        """Any answers beside those."""
-
-    @property
-    def worst_case(self) -> bool:
-        """Whether a strategy is worth its least score, and not its mean."""
-
-    def options_at(self, me: Any) -> Sequence[Any]:
-        """All that this player may answer."""
-
-    def facts(self, me: Any) -> Iterator[Term]:
-        """All that this player may go by."""
-
-    def key(self, me: Any) -> Hashable:
-        """Equal for views that no strategy can tell apart."""
-
-    def play(self, seed: int, decide: Decide) -> Fraction | int:
-        """The score of one run. The seed decides all luck, and the choices of any enemy."""
 
 
 class Survey(NamedTuple):

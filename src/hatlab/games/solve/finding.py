@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from hatlab.core.strategy import Strategy
 from hatlab.games.solve.plans import FoundRule, rule_plan
@@ -17,9 +15,10 @@ from hatlab.runtime.errors import HatlabError, InputError, LimitError
 from hatlab.search.findings import Data, Lower, SearchState
 from hatlab.search.turns import Steps
 from hatlab.synthesis.python import function_of
-from hatlab.synthesis.samples import PlainRuns, Survey, shrunken, survey
-from hatlab.synthesis.search import ROUNDS, RuleSearch
 from hatlab.synthesis.terms import Term
+
+if TYPE_CHECKING:  # NumPy is slow to import, and many searches end before this stage has begun
+    from hatlab.synthesis.samples import Survey
 
 BY = "a rule found by search"
 
@@ -34,7 +33,7 @@ class _Smaller:
 
     changes: dict[str, int]
     solving: TeamProblem[Any, Any]
-    survey: Survey
+    survey: "Survey"
     upper: Fraction | None = None
     is_solved: bool = False
     values: dict[Term, Fraction | None] = field(default_factory=dict)
@@ -67,6 +66,9 @@ class RuleFinder:
                     pass
 
     def _search(self) -> Steps:
+        from hatlab.synthesis.samples import PlainRuns, survey
+        from hatlab.synthesis.search import ROUNDS, RuleSearch
+
         seed = self.solving.options.seed
         self._smaller = [*self._shrunken()]
         whole = survey(self.solving.playable(), seed)
@@ -100,6 +102,8 @@ class RuleFinder:
 
     def _shrunken(self) -> Iterator[_Smaller]:
         """A story need not make sense at every size, so a size at which it breaks is passed over."""
+        from hatlab.synthesis.samples import shrunken, survey
+
         for changes in shrunken(self.solving.parameters):
             with suppress(HatlabError):
                 solving = self.solving.at(**changes)
@@ -159,7 +163,7 @@ class RuleFinder:
         scores, lower = self._glance(rule), self.state.lower.value
         if self._plays.game.worst_case or lower == self.state.upper.value >= scores.max():
             return bool(scores.min() >= lower)
-        if np.isinf(scores).any():
+        if scores.min() == -math.inf:
             return False
         return len(scores) < 30 or bool(
             scores.mean() + 4 * (scores.std() + 0.1) / len(scores) ** 0.5 >= lower

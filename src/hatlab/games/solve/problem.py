@@ -1,16 +1,18 @@
 """A team game with an objective, as the stages of `solve` see it. Hat games and stories each implement it."""
 
 import math
+import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from hatlab.core import keys
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.strategy import Strategy
+from hatlab.games.family import TeamFamily
 from hatlab.games.game import TeamGame
 from hatlab.games.scoring.sampling import estimates
 from hatlab.games.solve.odds import POSITIONS, ViewTree
@@ -23,7 +25,7 @@ from hatlab.runtime.limits import Limit
 from hatlab.search.dice.chances import Mixed
 from hatlab.search.findings import Bounds, Data, Lower, SearchOptions, SearchState
 from hatlab.search.turns import Pace, Steps, in_turn
-from hatlab.synthesis.samples import Playable
+from hatlab.synthesis import Playable
 
 Rules = TypeVar("Rules")
 
@@ -37,7 +39,7 @@ Stage = Callable[[SearchState], Steps]
 class TeamProblem(ABC, Generic[Rules, About]):
     """A family gives the abstract parts. All of it may run users' code, so use it inside a worker."""
 
-    team_game: ClassVar[type[TeamGame[Any]]]
+    family: ClassVar[type[TeamFamily]]
     head_start: ClassVar[float] = 0
     """The seconds that the family's own stages get in a large game, before the shared ones begin."""
 
@@ -93,8 +95,8 @@ class TeamProblem(ABC, Generic[Rules, About]):
 
     @property
     def game(self) -> TeamGame[Rules]:
-        """The rules as `check` and `simulate` see them."""
-        return self.team_game(self.rules)
+        """The rules as `check` and `simulate` see them. Their engines are imported only when needed."""
+        return cast(TeamGame[Rules], pkgutil.resolve_name(self.family.team_game)(self.rules))
 
     @property
     def instance(self) -> About:

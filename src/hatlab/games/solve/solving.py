@@ -81,7 +81,7 @@ class TeamSolving(TeamProblem[Rules, About]):
             if found.plan["form"] == "named":
                 found = replace(found, plan=state.lower.plan, lower_by=state.lower.by)
         if self.rolls and not rolls:  # the search has met an enemy that the first runs did not
-            return self.run(None)
+            return self.accepted().run(None)
         found = self.finished(given.tabled(found))
         if found.dice_may_help and self.is_small:
             progress.offer(found)

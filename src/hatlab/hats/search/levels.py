@@ -10,7 +10,6 @@ from fractions import Fraction
 
 from hatlab.hats.search.methods import constructions
 from hatlab.hats.search.question import HatQuestion, apply_theorems
-from hatlab.hats.search.schedule import METHODS
 from hatlab.search.findings import Lower, SearchState
 from hatlab.search.ladder import climb
 from hatlab.search.search import Schedule, Search
@@ -40,6 +39,8 @@ class LevelSearch:
         for level in self.likely(int(state.upper.value)):
             if state.lower.value < level <= state.upper.value:
                 yield from self._at(level, {constructions.run: Pace()})
+        from hatlab.hats.search.schedule import METHODS  # they are slow to import, and a theorem may do
+
         yield from climb(self._open_levels, lambda level: self._at(level, METHODS))
 
     def keep(self, lower: Lower, level: int = 0) -> None:

@@ -9,7 +9,7 @@ from hatlab.hats.rules.game import Game, Move
 from hatlab.hats.rules.moves import legal_moves
 from hatlab.hats.rules.view import View
 from hatlab.hats.scoring.dealer import Dealer
-from hatlab.synthesis.samples import Decide
+from hatlab.synthesis import Decide
 from hatlab.synthesis.terms import Term
 
 

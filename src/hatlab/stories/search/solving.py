@@ -31,16 +31,14 @@ from hatlab.search.findings import UNBOUNDED, Bounds, Data, Lower, SearchState, 
 from hatlab.search.search import ceiling
 from hatlab.search.turns import Pace, Steps, to_the_end
 from hatlab.stories.beliefs.solving import BeliefSearch
+from hatlab.stories.family import Stories
 from hatlab.stories.rehearsal import Rehearsal
 from hatlab.stories.replay import replay
 from hatlab.stories.results import StoryEvent, StoryScore
-from hatlab.stories.score_range import score_range
 from hatlab.stories.search.playable import PlayableStory
 from hatlab.stories.search.saved import StoryInstance
 from hatlab.stories.search.script import script_of
 from hatlab.stories.search.tree import TreeSearch
-from hatlab.stories.symbolic.relaxation import first_answer_bound
-from hatlab.stories.team import StoryGame
 from hatlab.stories.teams.solving import GraphSearch
 
 # Sizes, as estimated numbers of runs.
@@ -59,7 +57,7 @@ _FIRST_OPTION = Strategy(lambda me: me.options[0])
 
 @dataclass
 class StorySolving(TeamSolving[Story, StoryInstance]):
-    team_game = StoryGame
+    family = Stories
 
     tree_only: bool = False
 
@@ -115,6 +113,8 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
             yield from self.search_tree(state)
 
     def _bound_by_first_answer(self, state: SearchState) -> Steps:
+        from hatlab.stories.symbolic.relaxation import first_answer_bound
+
         bound = first_answer_bound(self.rules, min(_BOUND_SECONDS, time_left() / 4))
         if bound and (bound.covers_dice or not self.instance.dice):
             state.tighten(Upper(bound.value, bound.reason, {"kind": "relaxation"}))
@@ -238,6 +238,8 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
             with suppress(Declined):
                 return (self._beliefs or self.unfolded()).first_bounds()
             return self.unfolded().first_bounds()
+        from hatlab.stories.score_range import score_range  # the symbolic engine is slow to import
+
         least, most, _ = score_range(self.rules, min(_BOUND_SECONDS, time_left() / 4))
         self._met_a_score |= not {least, most} <= {0, 1, None}
         floor = Lower(-UNBOUNDED, {"form": "first-option"}, "no strategy has been scored", is_floor=True)
