@@ -1,6 +1,7 @@
 """Reading the keys of a puzzle: each reader takes a value as typed and returns it in one plain form."""
 
 import math
+import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
@@ -24,6 +25,11 @@ def size(key: str, value: object, limit: Limit) -> int:
     number = whole_number(key, value, 1)
     limit.check(number)
     return number
+
+
+def choose_seed(seed: int | None) -> int:
+    """Every random result names its seed, so that it can be had again."""
+    return secrets.randbelow(10**9) if seed is None else whole_number("the seed", seed, 0, 2**63 - 1)
 
 
 def word(key: str, value: object, choices: Sequence[str]) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from hatlab.core.functions import Function, Named
+from hatlab.core.keys import choose_seed
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.results import Result
 from hatlab.core.sizes import Size
@@ -18,7 +19,6 @@ from hatlab.hats.rules.deals import read_deal
 from hatlab.hats.rules.game import Game
 from hatlab.hats.scoring import exact, sampling
 from hatlab.runtime.errors import InputError
-from hatlab.runtime.seeds import choose_seed
 from hatlab.runtime.workers import count_workers
 
 

@@ -7,13 +7,13 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from hatlab.core.keys import choose_seed
 from hatlab.islands.chart import ISLANDS, Chart, GivenIsland, Number, chart_of, length
 from hatlab.islands.hull import private_coast
 from hatlab.islands.reader import FILE_BYTES, read_chart
 from hatlab.islands.results import Coast
 from hatlab.runtime.errors import HatlabError, InputError, whole_number
 from hatlab.runtime.files import FilePath, read_text
-from hatlab.runtime.seeds import choose_seed
 
 
 def coast(

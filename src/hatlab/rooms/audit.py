@@ -1,6 +1,9 @@
 """A replay test for hidden state in a protocol that the reader does not understand. It proves nothing."""
 
+import random
 from collections.abc import Callable
+
+import numpy as np
 
 from hatlab.rooms import chance
 from hatlab.rooms.rules.dice import scripted
@@ -9,7 +12,6 @@ from hatlab.rooms.rules.prison import Light, light_in_words
 from hatlab.rooms.rules.protocol import Protocol
 from hatlab.rooms.rules.referee import Referee, run_visit
 from hatlab.runtime.errors import InputError
-from hatlab.runtime.seeds import shared_generators
 from hatlab.runtime.usercode import blame
 
 _QUESTIONS = 20_000
@@ -24,7 +26,7 @@ def audit(protocol: Protocol) -> Callable[[], None]:
 
     The function returned puts them once more, for state that shows only after many visits.
     """
-    dice = shared_generators()
+    dice = _generator_states()
     referee = Referee(protocol, False, chance.dice(0, 0))
     seen: list[tuple[_Question, _Answer]] = []
 
@@ -42,7 +44,7 @@ def audit(protocol: Protocol) -> Callable[[], None]:
         seen.append(((before, light, referee.day, referee.rolls[:]), (memories[visitor], left)))
         if referee.declared or len(seen) > _QUESTIONS:
             break
-    if shared_generators() != dice:
+    if _generator_states() != dice:
         raise InputError(
             f"{protocol.name} draws random numbers. For a die that hatlab can follow, use self.roll(sides)"
         )
@@ -71,3 +73,9 @@ def _ask(protocol: Protocol, memory: Memory, light: Light | None, day: int, roll
         raise blame(
             error, "The same visit worked before, so the protocol keeps state outside its fields."
         ) from None
+
+
+def _generator_states() -> tuple[object, object]:
+    """Those of `random` and `numpy.random`, which change if users' code draws on them."""
+    _, key, position, *_ = np.random.get_state()
+    return random.getstate(), (np.asarray(key).tobytes(), position)

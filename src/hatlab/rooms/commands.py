@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from hatlab.core import keys
+from hatlab.core.keys import choose_seed
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.rooms import chance
 from hatlab.rooms import visits as orders
@@ -22,7 +23,6 @@ from hatlab.rooms.wardens import seek_counterexample
 from hatlab.runtime import progress
 from hatlab.runtime.errors import InputError, brief
 from hatlab.runtime.limits import Limit
-from hatlab.runtime.seeds import choose_seed
 
 TRIALS = Limit("trials", 10**12)
 MAX_DAYS = Limit("days in a run", 10**15)

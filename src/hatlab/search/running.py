@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
+from hatlab.core.keys import choose_seed
 from hatlab.runtime import outputs, progress
 from hatlab.runtime.errors import LimitError, TimeLimitError, whole_number
 from hatlab.runtime.files import FilePath, has_content, keeping
 from hatlab.runtime.limits import check_time_limit
-from hatlab.runtime.seeds import choose_seed
 from hatlab.runtime.workers import WORKERS, isolated
 from hatlab.search.findings import Data, SearchOptions
 from hatlab.search.results import Bounded, Moment

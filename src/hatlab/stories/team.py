@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from hatlab.core.functions import Function
+from hatlab.core.keys import choose_seed
 from hatlab.core.puzzle import Puzzle
 from hatlab.core.sizes import Size, size_from
 from hatlab.core.story import Score, Story
@@ -20,7 +21,6 @@ from hatlab.core.warden import Lot
 from hatlab.games.game import Sampler, TeamGame
 from hatlab.games.scoring.results import Estimate, Sample
 from hatlab.runtime.errors import InputError
-from hatlab.runtime.seeds import choose_seed
 from hatlab.stories import exact
 from hatlab.stories.lots import GivenLots, by_chance, from_seed, read_lots
 from hatlab.stories.rehearsal import Rehearsal, meets_an_enemy

@@ -35,7 +35,7 @@ from hatlab.commands.opening import open_puzzle
 from hatlab.commands.tables.results import ResultRow, ResultTable, label
 from hatlab.commands.tables.writing import check_table_path
 from hatlab.core import keys
-from hatlab.core.keys import is_list
+from hatlab.core.keys import choose_seed, is_list
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.values import as_range
 from hatlab.runtime import progress
@@ -51,7 +51,6 @@ from hatlab.runtime.errors import (
 )
 from hatlab.runtime.files import FilePath, UnsavedError, check_writable, keeping
 from hatlab.runtime.limits import Limit, check_time_limit
-from hatlab.runtime.seeds import choose_seed
 from hatlab.runtime.signals import stopping_once
 from hatlab.runtime.workers import WORKERS, Pool, isolated, lending, open_pool
 

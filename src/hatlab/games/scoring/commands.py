@@ -5,6 +5,7 @@ from typing import Any
 
 from hatlab.core.family import StrategyCode
 from hatlab.core.functions import values_of
+from hatlab.core.keys import choose_seed
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.references import is_named
 from hatlab.core.results import Result
@@ -14,7 +15,6 @@ from hatlab.games.scoring.results import Estimate, ExactScore, TeamRanking
 from hatlab.games.scoring.sampling import DEFAULT_TRIALS, estimates
 from hatlab.runtime import progress
 from hatlab.runtime.errors import InputError, LimitError, LostError, whole_number
-from hatlab.runtime.seeds import choose_seed
 
 _QUICK_SECONDS = 10
 """`compare` estimates a strategy whose exact value is likely to take longer than this."""

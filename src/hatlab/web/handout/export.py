@@ -11,6 +11,7 @@ from hatlab.commands.declaring import Option, command
 from hatlab.commands.dispatch import dispatch, entered
 from hatlab.commands.opening import open_puzzle
 from hatlab.core.handout import Handout, without_folder
+from hatlab.core.keys import choose_seed
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.references import Reference, is_named
 from hatlab.core.results import Result
@@ -18,7 +19,6 @@ from hatlab.render.words import count
 from hatlab.runtime import outputs, progress
 from hatlab.runtime.errors import InputError
 from hatlab.runtime.files import FilePath, check_writable
-from hatlab.runtime.seeds import choose_seed
 from hatlab.runtime.workers import isolated
 from hatlab.web.handout.packing import packed_page
 
