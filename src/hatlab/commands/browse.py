@@ -12,8 +12,8 @@ from hatlab.commands.declaring import Option, command
 from hatlab.commands.dispatch import dispatch
 from hatlab.commands.opening import FAMILIES, family_of, open_puzzle
 from hatlab.core import puzzle_file
-from hatlab.core.entrants import about_and_source
 from hatlab.core.family import StrategyCode
+from hatlab.core.named_strategy import about_and_source
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.references import Reference
 from hatlab.core.results import HIDDEN, Result

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from hatlab.commands.declaring import name_of
 from hatlab.commands.opening import FAMILIES, open_puzzle
-from hatlab.core.entrants import is_pair
 from hatlab.core.keys import is_list
+from hatlab.core.named_strategy import is_pair
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.render.words import listing
 from hatlab.runtime.errors import InputError

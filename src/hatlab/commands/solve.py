@@ -10,7 +10,7 @@ from hatlab.commands.declaring import Option, command
 from hatlab.commands.dispatch import answer, only_answer
 from hatlab.commands.tables.running import tabulated
 from hatlab.core import keys
-from hatlab.core.entrants import is_pair
+from hatlab.core.named_strategy import is_pair
 from hatlab.core.references import is_named, path_in
 from hatlab.games.tables.scripts import is_script, save_script
 from hatlab.runtime.errors import InputError

@@ -9,10 +9,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, TypeVar
 
-from hatlab.core.entrants import about_and_source, is_pair
 from hatlab.core.excerpt import excerpt
+from hatlab.core.named_strategy import about_and_source, is_pair
 from hatlab.core.puzzle import Puzzle
-from hatlab.core.references import is_named
+from hatlab.core.references import is_named, split_strategy
 from hatlab.core.results import plain
 from hatlab.runtime import progress
 
@@ -58,7 +58,7 @@ class HeldStrategy:
             source = excerpt(source, [key for key, value in vars(module).items() if value is written])
         own = inspect.cleandoc(written.__doc__ or "") if source else ""
         values = {key: str(value) for key, value in params.items()}
-        return cls(without_folder(puzzle, name), own or about, source, values)
+        return cls(without_folder(name), own or about, source, values)
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ def share_of_page(answer: object) -> float:
     return max(len(text) / _UNPACKED_BYTES, len(zlib.compress(text)) / _PACKED_BYTES)
 
 
-def without_folder(puzzle: Puzzle, name: str) -> str:
+def without_folder(name: str) -> str:
     """Where the teacher keeps their files is nobody else's business. A slash in `,p=1/2` is no folder's."""
-    file, parameters = puzzle.library.split(name)
+    file, parameters = split_strategy(name)
     return Path(file).name + parameters

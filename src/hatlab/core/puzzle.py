@@ -9,7 +9,7 @@ from typing import Any
 from hatlab.core import keys
 from hatlab.core.family import Family, Maker
 from hatlab.core.floats import like_default
-from hatlab.core.references import Library, Reference
+from hatlab.core.references import Library, Reference, split_strategy
 from hatlab.runtime.errors import InputError, brief, unknown
 from hatlab.runtime.files import FilePath
 from hatlab.runtime.usercode import load_module
@@ -70,7 +70,7 @@ class Puzzle:
 
     def find_strategy(self, strategy: FilePath) -> Reference:
         """Its file, whatever parameters follow its name."""
-        bare = self.library.split(strategy)[0] if isinstance(strategy, str) else strategy
+        bare = split_strategy(strategy)[0] if isinstance(strategy, str) else strategy
         return self.library.find_strategy(bare, self.own_strategies | self.general_strategies)
 
     def settle(

@@ -81,10 +81,6 @@ class Library:
             raise InputError(f"{puzzle} is a strategy. {_ORDER}")
         raise unknown("puzzle", puzzle, [*named, *_files_named(puzzle, ".toml", ".py")])
 
-    def split(self, strategy: str) -> tuple[str, str]:
-        """`STRATEGY,NAME=VALUE,...` as the strategy, and the rest from its comma on."""
-        return _split(strategy)
-
     def find_strategy(self, strategy: FilePath, suited: Mapping[str, Reference]) -> Reference:
         """The one of that name among the `suited`, or else the only one that has it, or else a file."""
         if isinstance(strategy, str):
@@ -111,12 +107,15 @@ class Library:
 
 def path_in(named: FilePath) -> Path | None:
     """The user's file that a PUZZLE or a STRATEGY names, if any."""
-    found = _file(_split(named)[0] if isinstance(named, str) else named)
+    found = _file(split_strategy(named)[0] if isinstance(named, str) else named)
     return found.path if found else None
 
 
-def _split(text: str) -> tuple[str, str]:
-    """A file's name may hold commas and equals signs, so the longest start that names a file comes first."""
+def split_strategy(text: str) -> tuple[str, str]:
+    """`STRATEGY,NAME=VALUE,...` as the strategy, and the rest from its comma on.
+
+    A file's name may hold commas and equals signs, so the longest start that names a file comes first.
+    """
     commas = [comma.start() for comma in re.finditer(",", text)]
     for end in [len(text), *reversed(commas)]:
         if (found := _file(text[:end])) and os.path.isfile(found.path):  # noqa: PTH113 - never raises

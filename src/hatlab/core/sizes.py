@@ -14,7 +14,7 @@ _COUNTED = {"players": "player", "colors": "colour"}
 _LONGEST = 60
 
 
-class Entrant(Protocol):
+class Ranked(Protocol):
     @property
     def strategy(self) -> str: ...
     @property
@@ -49,7 +49,7 @@ def with_size(size: Size, clause: str, *more: str) -> str:
     return f"With {words}, {clause}" if (words := size_in_words(size, *more)) else clause
 
 
-def of_entrants(entrants: Sequence[Entrant]) -> list[str]:
+def of_entrants(entrants: Sequence[Ranked]) -> list[str]:
     """The sentences that give a ranking's size. Saved strategies for one graph may differ in colours."""
     names: dict[str, list[str]] = {}
     for each in entrants:

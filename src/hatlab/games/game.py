@@ -13,8 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from hatlab.core.entrants import settings_of_each
-from hatlab.core.functions import Function, Named, named_function, settled_for
+from hatlab.core.named_strategy import Function, Named, named_function, settings_of_each, settled_for
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.results import Result
 from hatlab.core.sizes import Size

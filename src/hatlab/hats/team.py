@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from hatlab.core.functions import Function, Named
 from hatlab.core.keys import choose_seed
+from hatlab.core.named_strategy import Function, Named
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.results import Result
 from hatlab.core.sizes import Size

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from hatlab.core.entrants import Entrant, entrant, settings_of_each
 from hatlab.core.family import StrategyCode
+from hatlab.core.named_strategy import NamedStrategy, named_strategy, settings_of_each
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.references import Reference, is_named
 from hatlab.core.values import as_range
@@ -70,8 +70,8 @@ def code_of(puzzle: Puzzle, strategy: Any, settings: Settings) -> StrategyCode:
     return StrategyCode(protocol.name, protocol.written, protocol.params)
 
 
-def _entrant(puzzle: Puzzle, strategy: Any) -> Entrant[type[Prisoner]]:
-    return entrant(puzzle, strategy, partial(find_class, puzzle), parameters_of)
+def _entrant(puzzle: Puzzle, strategy: Any) -> NamedStrategy[type[Prisoner]]:
+    return named_strategy(puzzle, strategy, partial(find_class, puzzle), parameters_of)
 
 
 def find_class(puzzle: Puzzle, strategy: Any) -> tuple[str, type[Prisoner]]:

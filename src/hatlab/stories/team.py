@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from hatlab.core.functions import Function
 from hatlab.core.keys import choose_seed
+from hatlab.core.named_strategy import Function
 from hatlab.core.puzzle import Puzzle
 from hatlab.core.sizes import Size, size_from
 from hatlab.core.story import Score, Story

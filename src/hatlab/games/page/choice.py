@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from pydantic import Field
 
 from hatlab.core.controls import read_controls
-from hatlab.core.functions import Function
+from hatlab.core.named_strategy import Function
 from hatlab.core.page import Name, Request, Shelf, Strict, Whole
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.strategy import Strategy

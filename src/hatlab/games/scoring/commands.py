@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from hatlab.core.family import StrategyCode
-from hatlab.core.functions import values_of
 from hatlab.core.keys import choose_seed
+from hatlab.core.named_strategy import values_of
 from hatlab.core.puzzle import Puzzle, Settings
 from hatlab.core.references import is_named
 from hatlab.core.results import Result

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from hatlab.core.functions import Function
+from hatlab.core.named_strategy import Function
 from hatlab.core.page import Name, Shelf, ShownNumber, Strict, Whole
 from hatlab.core.puzzle import Puzzle
 from hatlab.games.page.choice import Adapter, OfRules, ScoreDetails

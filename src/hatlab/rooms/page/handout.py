@@ -28,7 +28,7 @@ def hand_out(puzzle: Puzzle, strategies: Sequence[object], settings: Settings, s
     """By default it holds the built-in protocols whose first run fits whole."""
     field, notes = open_field(puzzle, strategies, settings)
     check_drawable(prison := field[0].prison)
-    names = {each: without_folder(puzzle, each.name) for each in field}
+    names = {each: without_folder(each.name) for each in field}
 
     @cache
     def run(protocol: Protocol, trial: int) -> ShownVisits:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from hatlab.core.controls import ParameterControl, controls_of, read_controls
-from hatlab.core.functions import Function
+from hatlab.core.named_strategy import Function
 from hatlab.core.page import Item, Name, Request, Shelf, ShownNumber, statement, without_solution
 from hatlab.core.puzzle import Puzzle
 from hatlab.core.story import Player, Story, StoryView

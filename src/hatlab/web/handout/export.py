@@ -92,7 +92,7 @@ def _work_out(
         handout = dispatch("export", opened, settings, strategies=strategies, seed=seed)
     file = opened.reference
     item = {
-        "name": without_folder(opened, opened.name),
+        "name": without_folder(opened.name),
         "role": opened.family.kind,
         "about": statement(opened),
         "built_in": bool(file and file.built_in),
