@@ -15,10 +15,10 @@ from hatlab.hats.search.playable import PlayableHats
 from hatlab.runtime.errors import InputError
 from hatlab.stories.search.playable import PlayableStory
 from hatlab.synthesis import terms
-from hatlab.synthesis.english import sentence_of
 from hatlab.synthesis.python import function_of, source_of
 from hatlab.synthesis.samples import PlainRuns, Trees, shrunken, survey
 from hatlab.synthesis.search import ROUNDS, RuleSearch
+from hatlab.synthesis.terms import sentence_of
 
 
 def line_in_words(warden, *, players=30):

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from hatlab.runtime.errors import InputError, brief, unknown
 from hatlab.search.findings import Data
 from hatlab.synthesis import python, terms
-from hatlab.synthesis.english import sentence_of
+from hatlab.synthesis.terms import sentence_of
 
 Form = Callable[[Data], Callable[[Any], Any]]
 

@@ -28,8 +28,8 @@ from hatlab.search.following import follow, unsearched
 from hatlab.search.running import Solving
 from hatlab.search.saved.earlier import SavedBounds
 from hatlab.search.turns import Pace, Steps
-from hatlab.synthesis.english import sentence_of
 from hatlab.synthesis.python import source_of
+from hatlab.synthesis.terms import sentence_of
 
 
 class TeamSolving(TeamProblem[Rules, About]):

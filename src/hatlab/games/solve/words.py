@@ -11,8 +11,8 @@ from hatlab.games.solve.results import Solution
 from hatlab.render.blocks import Block, Code, Paragraph, Span
 from hatlab.render.words import exact, listing
 from hatlab.search.words import NO_DICE, describe_bounds, the_best
-from hatlab.synthesis.english import sentence_of
 from hatlab.synthesis.python import source_of
+from hatlab.synthesis.terms import sentence_of
 
 _ONLY_NAMED = "The strategy is too large for a table, so the result only names it. hatlab show prints it."
 

@@ -16,7 +16,7 @@ from hatlab.render.words import count, runs
 from hatlab.search.findings import Data
 from hatlab.search.results import Verdict
 from hatlab.search.words import bounds_table, describe_bounds, exported, opening, where_the_rest_is
-from hatlab.synthesis.english import sentence_of
+from hatlab.synthesis.terms import sentence_of
 
 _MOST_ROWS = 60
 
