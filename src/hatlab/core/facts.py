@@ -76,6 +76,8 @@ def frozen(value: Any) -> Hashable:
 def types_in(fact: Any) -> Hashable:
     """What tells equal facts apart, such as 0 from False, or 1 from 1.0."""
     name = type(fact).__name__
+    if type(fact) in PLAIN:
+        return name
     if isinstance(fact, tuple):
         return name, *map(types_in, fact)
     if isinstance(fact, frozenset):

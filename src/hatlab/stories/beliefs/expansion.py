@@ -80,16 +80,16 @@ class _Numbering:
 
     def __init__(self) -> None:
         self.values: list[Any] = []
-        self._by_text: dict[Hashable, int] = {}
-        self._by_types: dict[Hashable, int] = {}
+        self._equal: dict[Hashable, list[tuple[int, str]]] = {}  # the number and the text of each
 
     def __call__(self, value: Hashable) -> int:
-        if (number := self._by_text.get(key := (value, repr(value)))) is None:
-            number = self._by_text[key] = self._by_types.setdefault(
-                (value, types_in(value)), len(self.values)
-            )
-            self.values += [value] * (number == len(self.values))
-        return number
+        equal, text = self._equal.setdefault(value, []), repr(value)
+        for number, its_text in equal:
+            if text == its_text or types_in(value) == types_in(self.values[number]):
+                return number
+        equal.append((len(self.values), text))
+        self.values.append(value)
+        return equal[-1][0]
 
 
 class Expansion:
@@ -100,11 +100,9 @@ class Expansion:
         self._moves = 0
         self._fates: dict[int, _Fate] = {}
         self._open: set[int] = set()
-        self._facts = _Numbering()
+        self._facts, self._options = _Numbering(), _Numbering()
         self._facts(())
-        self._options: list[Sequence[Hashable]] = []
         self._menus: list[_Menu] = []
-        self._alike: dict[Hashable, list[int]] = {}
         self._by_address: dict[int, tuple[Sequence[Hashable], _Menu]] = {}
         self._observations: dict[tuple[int, str, int], int] = {}
         self._outcomes: dict[Outcome, int] = {}
@@ -117,13 +115,14 @@ class Expansion:
         observations = []
         for told, asked, options in self.observed():
             key = spelled(told), asked
-            observations.append(Observation(*key, spelled_options(options) if twins[key] > 1 else None))
+            shown = None if twins[key] == 1 else options if isinstance(options, range) else spelled(options)
+            observations.append(Observation(*key, shown))
         return Model(
             self._player,
             bool(self._hostile),
             all(menu.is_whole for menu in self._menus),
             observations,
-            [*map(_answers, self._options, self._menus)],
+            [*map(_answers, self._options.values, self._menus)],
             [menu for menu, _ in self._states],
             [row for _, row in self._states],
             [*self._outcomes],
@@ -132,7 +131,8 @@ class Expansion:
 
     def observed(self) -> list[tuple[tuple[Fact, ...], str, Sequence[Hashable]]]:
         """Each observation in the story's own values: the facts, the question and its options."""
-        return [(self._facts.values[told], name, self._options[at]) for told, name, at in self._observations]
+        facts, options = self._facts.values, self._options.values
+        return [(facts[told], name, options[at]) for told, name, at in self._observations]
 
     def _row(self, steps: Sequence[Step]) -> Task[tuple[int, ...]]:
         numbers = {}
@@ -214,13 +214,9 @@ class Expansion:
         options = question.options
         if known := self._by_address.get(id(options)):
             return known[1]
-        alike = self._alike.setdefault(options, [])
-        same = (at for at in alike if _is_same(self._options[at], options))
-        if (number := next(same, len(self._menus))) == len(self._menus):
+        if (number := self._options(options)) == len(self._menus):
             kept = self._narrow(options, choices := self._graph.choices(state))
             self._menus.append(_Menu(number, kept, size_of(kept) == size_of(choices)))
-            self._options.append(options)
-            alike.append(number)
         self._by_address[id(options)] = options, self._menus[number]
         return self._menus[number]
 
@@ -228,14 +224,6 @@ class Expansion:
         self._moves += moves
         if self._moves > MOVES.most:
             raise MOVES.passed()
-
-
-def spelled_options(options: Sequence[Hashable]) -> Hashable:
-    return options if isinstance(options, range) else spelled(options)
-
-
-def _is_same(first: Sequence[Hashable], second: Sequence[Hashable]) -> bool:
-    return repr(first) == repr(second) or types_in(first) == types_in(second)
 
 
 def _answers(options: Sequence[Hashable], menu: _Menu) -> tuple[Hashable, ...]:

@@ -85,7 +85,7 @@ def unfold(story: Story, scheduler: str | None = None) -> Tree:
                 f"seconds. {more_time} a smaller size"
             )
 
-    unfolder, note = _Unfolder(story, graph=StateGraph(story) if runs > _FEW_RUNS else None), None
+    unfolder, note = _TreeBuilder(story, graph=StateGraph(story) if runs > _FEW_RUNS else None), None
     started, allowed = time.process_time(), time_left()
     try:
         return unfolder.unfold(report)
@@ -122,7 +122,7 @@ class _PathEntry:
     covered_before: int = 0
 
 
-class _Unfolder(Warden):
+class _TreeBuilder(Warden):
     """Keeps to the runs that begin with the indices in `start`. Once `graph` is `None`, runs are replayed.
 
     `played` counts the runs that were followed to an end or to a position met before, and `covered` counts
@@ -341,7 +341,7 @@ def _on_cluster(story: Story, scheduler: str) -> Tree:
     forks: dict[_Start, _PathEntry] = {}
 
     def pieces_after(start: _Start, wanted: float) -> Iterator[_Start]:
-        if wanted > 1 and (fork := _Unfolder(story, start).next_fork()):
+        if wanted > 1 and (fork := _TreeBuilder(story, start).next_fork()):
             forks[start] = fork
             for index in fork.choices:
                 yield from pieces_after((*start, index), wanted / len(fork.choices))
@@ -361,14 +361,14 @@ def _on_cluster(story: Story, scheduler: str) -> Tree:
             progress.step("Unfolding the story", done, len(jobs))
             yield pieces
 
-    whole, starts = _Unfolder(story), [*pieces_after((), _JOBS)]
+    whole, starts = _TreeBuilder(story), [*pieces_after((), _JOBS)]
     with closing(arriving()) as jobs:
         grafted((), chain.from_iterable(jobs))
     return whole.tree()
 
 
 def _pieces(story: Story, jobs: list[list[_Start]], job: int) -> list[Tree]:
-    return [_Unfolder(story, start).unfold() for start in jobs[job]]
+    return [_TreeBuilder(story, start).unfold() for start in jobs[job]]
 
 
 class _SizeEstimator(Warden):

@@ -24,8 +24,7 @@ from hatlab.runtime.syntax import FunctionSyntax
 from hatlab.runtime.usercode import blame, is_users, place
 from hatlab.stories.states.flattening import WAITING
 from hatlab.stories.states.liveness import Use
-from hatlab.stories.states.obstacles import obstacle_in
-from hatlab.stories.states.program import PAUSED, UNSET, Frame, Point, Program
+from hatlab.stories.states.program import PAUSED, UNSET, Frame, Point, Program, obstacle_in
 from hatlab.stories.states.snapshots import Constant, Snapshots
 from hatlab.stories.states.source import Source
 

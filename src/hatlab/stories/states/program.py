@@ -1,25 +1,32 @@
-"""A function compiled so that it can pause at each `Site`, and be resumed there any number of times.
+"""A function compiled so that it can pause, and be resumed any number of times (multi-shot continuations).
 
-The sites are numbered in the order of the text. To resume, the function is entered with the number of a site
-and its live variables. Until it has come to that site, it skips each statement that ends before it, and each
-branch and loop leads towards it. To pause, it hands over its live variables and returns `PAUSED`.
+It can pause at each `Site`, and these are numbered in the order of the text. To pause, it hands over its live
+variables and returns `PAUSED`. To resume, it is entered with the number of a site and those variables. Until
+it has come to that site, it skips each statement that ends before it, and each branch and loop leads to it.
 """
 
 import ast
+import dis
 from collections.abc import Callable, Sequence
-from types import CellType, FunctionType
+from enum import EnumMeta
+from types import CellType, CodeType, FunctionType
 from typing import Any, Protocol
 
 from hatlab.runtime.errors import Declined
-from hatlab.stories.states.flattening import Flattener, Site, has_site
+from hatlab.runtime.state.reach import Reach
+from hatlab.runtime.syntax import code_within
+from hatlab.runtime.usercode import is_users, place
+from hatlab.stories.states.flattening import WAITING, Flattener, Site, has_site
 from hatlab.stories.states.liveness import Liveness, Use
-from hatlab.stories.states.source import OURS, Source, bound, in_scope, statements
+from hatlab.stories.states.source import OURS, SEE_TOO_MUCH, Source, bound, in_scope, statements
 
 PAUSED: Any = object()
 UNSET: Any = object()
 """Stands for a live variable that has no value yet."""
 
 _AT, _SAVED, _ITEM = (f"{OURS}{name}" for name in ("at", "saved", "item"))
+_SEE_FRAMES = {"_getframe", "currentframe", "getrefcount"}
+_METHODS = {*WAITING, "tell"}
 
 
 class Point:
@@ -184,3 +191,38 @@ def _names_in_closures(scope: Sequence[ast.AST], source: Source) -> set[str]:
     inner = [node for node in scope if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)]
     parts = [part for node in inner if node not in keys for part in ast.walk(node) if part is not node]
     return {name for part in parts for name in ([part.id] if isinstance(part, ast.Name) else bound(part))}
+
+
+def obstacle_in(reach: Reach) -> tuple[str, str] | None:
+    """Code within reach that rules out pausing the story at all: its place, and what is there."""
+    for function in reach.found:
+        if type(function) is FunctionType and is_users(function.__code__.co_filename):
+            for code in (function.__code__, *code_within(function.__code__)):
+                if found := _obstacle(code, function):
+                    return place(code.co_filename, found[0]), found[1]
+    if reach.may_draw or reach.iterators:
+        return reach.first_line, "it reaches a library or an iterator that may keep state"
+    return None
+
+
+def _obstacle(code: CodeType, function: FunctionType) -> tuple[int | None, str] | None:
+    if code.co_name in _METHODS and code.co_varnames[:1] == ("self",):
+        return code.co_firstlineno, f"a method is called {code.co_name}, as one of the warden's is"
+    if code.co_qualname.startswith("__create_fn__"):  # a method that a dataclass is given
+        return None
+    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    for at, step in enumerate(steps):
+        line, name = step.positions and step.positions.lineno, step.argval
+        match step.opname:
+            case "STORE_GLOBAL" | "DELETE_GLOBAL":
+                return line, f"it sets the global {name}"
+            case "LOAD_GLOBAL" if name in SEE_TOO_MUCH and name not in function.__globals__:
+                return line, f"it uses {name}"
+            case "LOAD_ATTR" | "LOAD_METHOD" if name in _SEE_FRAMES:
+                return line, f"it uses {name}"
+            case "IS_OP" if steps[at - 1].opname not in ("LOAD_CONST", "LOAD_COMMON_CONSTANT"):
+                owner, member = steps[at - 2 : at]
+                is_global = (owner.opname, member.opname) == ("LOAD_GLOBAL", "LOAD_ATTR")
+                if not (is_global and isinstance(function.__globals__.get(owner.argval), EnumMeta)):
+                    return line, "it compares two values with `is`"
+    return None

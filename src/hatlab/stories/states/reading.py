@@ -10,8 +10,7 @@ from typing import Any
 from hatlab.core.facts import types_in
 from hatlab.core.story import Fact, StoryView
 from hatlab.runtime.errors import Declined
-from hatlab.stories.states.obstacles import SEE_TOO_MUCH
-from hatlab.stories.states.source import Source
+from hatlab.stories.states.source import SEE_TOO_MUCH, Source
 
 _PARTS = {"index", "params", "asked", "options", "roll", "told", "history"}
 

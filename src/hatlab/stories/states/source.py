@@ -17,6 +17,9 @@ from hatlab.runtime.syntax import FunctionSyntax, syntax_of
 OURS = "_hatlab_"
 """The start of every name that is added to a story."""
 
+SEE_TOO_MUCH = {"locals", "vars", "dir", "globals", "eval", "exec", "id"}
+"""Built-in functions by which code could tell that it has been rewritten."""
+
 COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 

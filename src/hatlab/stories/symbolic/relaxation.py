@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from hatlab.core.story import Story
 from hatlab.runtime.errors import Declined, InputError
-from hatlab.stories.symbolic.enemy import Scores, gathered, least_over, mean_over
+from hatlab.stories.symbolic.engine import Scores, gathered, least_over, mean_over
 from hatlab.stories.symbolic.lots import LayoutOutgrown, SymbolicLot, VariableLayout
 from hatlab.stories.symbolic.view import Options, SymbolicView
 from hatlab.stories.symbolic.warden import MOST_SHUFFLED, SymbolicWarden

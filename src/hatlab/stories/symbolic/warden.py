@@ -17,9 +17,8 @@ from hatlab.core.story import Player, Story
 from hatlab.core.strategy import Strategy
 from hatlab.core.warden import in_set_order, size_of, whole_odds
 from hatlab.runtime.errors import Declined, InputError
-from hatlab.stories.symbolic.facts import Memory, Told, freeze
 from hatlab.stories.symbolic.lots import VariableLayout
-from hatlab.stories.symbolic.view import Options, SymbolicView
+from hatlab.stories.symbolic.view import Memory, Options, SymbolicView, Told, freeze
 from hatlab.symbolic.merging import merge
 from hatlab.symbolic.python import sequences
 from hatlab.symbolic.python.attributes import Native, Provided

@@ -4,7 +4,7 @@ It is far smaller than the tree, because what the players know is no part of a s
 histories along. It needs runs that end, and facts that a table can tell apart, and declines the rest.
 """
 
-from collections.abc import Callable, Generator, Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -19,6 +19,7 @@ from hatlab.runtime.errors import Declined
 from hatlab.runtime.limits import Limit
 from hatlab.search.findings import Data
 from hatlab.search.models.tree import View
+from hatlab.search.turns import Task
 from hatlab.stories.search.table import choices_of
 from hatlab.stories.states import End, Question, StateGraph, Told
 
@@ -180,27 +181,26 @@ class TeamGraph:
             raise ValueError("the strategy has no row for a view that it meets") from None
 
 
-def expanded(story: Story, same_rule: bool) -> Generator[None, None, TeamGraph]:
+def expanded(story: Story, same_rule: bool) -> Task[TeamGraph]:
     """States from which all goes alike become one (hash consing)."""
     graph, builder = StateGraph(story), _Builder()
     numbers: dict[int, int] = {}
     path, work = set[int](), 0
 
-    def visit(state: int) -> Generator[None, None, None]:
+    def visit(state: int) -> Task[None]:
         nonlocal work
         if state in path or len(path) > MOST_DEPTH:
             raise Declined("a run may go on for ever")
         path.add(state)
         STEPS.check(work := work + size_of(choices := graph.choices(state)))
-        yield
         for child, _ in graph.children(state):
             if child not in numbers:
-                yield from visit(child)
+                yield visit(child)
         steps = [Step(numbers[child], builder.news_number(told)) for child, told in graph.children(state)]
         numbers[state] = builder.state_number(graph.node(state), dict(zip(choices, steps, strict=True)))
         path.remove(state)
 
-    yield from visit(graph.root.state)
+    yield visit(graph.root.state)
     start = Step(numbers[graph.root.state], builder.news_number(graph.root.told))
     parts = [*builder.players], [*builder.questions], [*builder.news], [*builder.states]
     return TeamGraph(*parts, start, builder.scored, same_rule)
