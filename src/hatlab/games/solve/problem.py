@@ -3,7 +3,7 @@
 import math
 import pkgutil
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -53,7 +53,7 @@ class TeamProblem(ABC, Generic[Rules, About]):
     settings: Settings = Settings()  # noqa: RUF009 (it is frozen)
     dice: bool = False
 
-    def apart(self, start: Data | None = None) -> Iterator[Bounds]:
+    def apart(self, start: Data | None = None) -> Generator[Bounds, None, None]:
         """The family's own stages, on bounds of their own, which are given after each step."""
         state = SearchState.beginning(self.first_bounds(), self.options)
         self.open(state)

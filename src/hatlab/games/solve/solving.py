@@ -134,7 +134,7 @@ class TeamSolving(TeamProblem[Rules, About]):
         yield
 
     @abstractmethod
-    def accepted(self) -> Solving[Any]:
+    def accepted(self) -> Solving[Solution[About]]:
         """This search, or another that suits the rules better. Options that do not apply are refused."""
 
     def restate_as(self, record: Data) -> None:

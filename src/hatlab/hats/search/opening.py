@@ -33,8 +33,9 @@ def simple_rules(question: HatQuestion) -> Iterator[Lower]:
     is_quick = most_turns(game) <= FEW_TURNS or (is_plain and seen * game.colors <= _QUICK_TO_SCORE)
     with suppress(LimitError):
         for each in constructions.simple(question, FEW_TURNS) if seen <= _MOST_OBSERVED else ():
-            scored = score_by_theorem(question, each.plan)
-            if not scored and is_quick and clock.now() < until:
+            if scored := score_by_theorem(question, each.plan):
+                is_quick = False  # there is an answer to offer, and the engines may never be needed
+            elif is_quick and clock.now() < until:
                 scored = question.score(each.plan)
             if scored:
                 yield Lower(scored[0], each.plan, each.by, scored[1])
