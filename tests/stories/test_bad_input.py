@@ -1,14 +1,13 @@
 """Each mistake is named, with its line."""
 
 import pytest
-from support.stories import story_of
+from support.stories import play_lots, story_of
 
 from hatlab import InputError, LimitError
 from hatlab.commands.dispatch import answer
 from hatlab.core import warden
 from hatlab.runtime.limits import Limit
 from hatlab.stories import branches, exact, replay
-from hatlab.stories.narration import play_lots
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,11 @@ from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
-from support.stories import load, plain_value, sources
+from support.stories import load, plain_value, play_lots, sources
 
 from hatlab.commands.dispatch import answer
 from hatlab.games.scoring.sampling import estimates
 from hatlab.stories import exact
-from hatlab.stories.narration import play_lots
 from hatlab.stories.team import StoryGame
 
 

@@ -6,11 +6,10 @@ from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
-from support.stories import load, sources
+from support.stories import load, play_lots, sources
 
 from hatlab import InputError, LimitError
 from hatlab.stories import exact
-from hatlab.stories.narration import play_lots
 
 
 def story_of(body, guess="return me.options[0]", **params):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hatlab.core.story import Story
 from hatlab.core.strategy import Strategy, parameters_of
 from hatlab.runtime.usercode import remember_source
-from hatlab.stories.narration import Narrator
+from hatlab.stories.narration import GivenLots, Narrator
 
 _files = itertools.count()
 
@@ -118,3 +118,10 @@ def story_of(*lines, guess="return me.options[0]", outside=""):
     """A story and a strategy from their bodies. `outside` is code for the rest of their file."""
     body = "".join(f"    {line}\n" for line in lines)
     return load(f"def story(warden):\n{body}def guess(me):\n    {guess}\n{outside}")
+
+
+def play_lots(story, strategy, lots):
+    given = GivenLots(lots)
+    run = Narrator(story, strategy, given).narrate()
+    given.check_all_used()
+    return run

@@ -15,11 +15,9 @@ from hatlab.core.story import Story
 from hatlab.core.strategy import Strategy
 from hatlab.runtime.errors import Declined, InputError, LimitError, LostError, unknown
 from hatlab.runtime.limits import about, time_left
-from hatlab.stories.branches import RUNS
-from hatlab.stories.lots import by_indices
-from hatlab.stories.narration import Narrator
+from hatlab.stories.narration import Narrator, by_indices
 from hatlab.stories.rehearsal import Rehearsal, meets_an_enemy
-from hatlab.stories.replay import replay
+from hatlab.stories.replay import RUNS, replay
 from hatlab.stories.results import StoryScore, Value
 from hatlab.stories.states.scoring import LEAST_GAIN, Scorer
 from hatlab.stories.symbolic.engine import on_diagrams

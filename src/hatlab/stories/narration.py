@@ -1,29 +1,99 @@
-"""One run, with a record of all that was drawn, told and answered. The engines are tested against it."""
+"""One run of a story, with a record of all that was drawn, told and answered.
+
+Its lots come from a `Fall`: a random generator, an engine's worst run, or `--lots`. The engines are tested
+against these plain runs.
+"""
 
 import ast
+import bisect
 import io
+import itertools
 import linecache
+import random
 import re
 import sys
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import redirect_stdout
 from fractions import Fraction
 from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from hatlab.core import keys
 from hatlab.core.facts import frozen
 from hatlab.core.story import Fact, Player, Story
 from hatlab.core.strategy import Strategy
 from hatlab.core.warden import Lot, PlayingWarden
-from hatlab.runtime.errors import InputError, brief
+from hatlab.runtime.errors import InputError, brief, whole_number
 from hatlab.runtime.usercode import is_users
-from hatlab.stories.lots import Fall, GivenLots
 from hatlab.stories.results import StoryEvent, StoryRun
 
 T = TypeVar("T")
 
 _MOST_PRINTED = 2000
+Fall = Callable[[Lot], int]
+
+
+def by_chance(chance: random.Random) -> Fall:
+    """The enemy too chooses at random."""
+
+    def fall(lot: Lot) -> int:
+        if lot.odds is None:
+            return chance.randrange(lot.count)
+        bounds = list(itertools.accumulate(lot.odds))
+        return bisect.bisect(bounds, chance.randrange(bounds[-1]))
+
+    return fall
+
+
+def from_seed(seed: int) -> Fall:
+    return by_chance(random.Random(seed))
+
+
+def by_indices(indices: Iterable[int]) -> Fall:
+    """A run that an engine found. If the story has changed since, it goes on somehow."""
+    left = iter(indices)
+    return lambda lot: next(left, 0) % lot.count
+
+
+class GivenLots:
+    """A run as `--lots` gives it. A shuffle takes one number for each place: that of the item put there."""
+
+    def __init__(self, lots: Sequence[int]) -> None:
+        self._lots, self._used = lots, 0
+
+    def __call__(self, lot: Lot) -> int:
+        if self._used == len(self._lots):
+            raise InputError(
+                f"--lots gives {self._used}, and the story draws another, among {lot.count:,} options"
+            )
+        number, self._used = self._lots[self._used], self._used + 1
+        which = f"--lots: lot {self._used} is {brief(number)}"
+        if lot.left is not None:
+            index = bisect.bisect(lot.left, number) - 1
+            if lot.left[index] != number:
+                left = brief(tuple(lot.left))
+                raise InputError(f"{which}, but the items left to shuffle are numbers {left}")
+            return index
+        if number >= lot.count:
+            raise InputError(f"{which}, but the options there are numbered 0 to {lot.count - 1}")
+        if lot.odds and not lot.odds[number]:
+            raise InputError(f"{which}, but that option's weight is 0")
+        return number
+
+    def check_all_used(self) -> None:
+        if self._used < len(self._lots):
+            raise InputError(f"--lots gives {len(self._lots)}, but this run draws only {self._used}")
+
+
+def read_lots(lots: str | Iterable[int]) -> list[int]:
+    """From numbers, or from text such as `1,0,2`."""
+    if isinstance(lots, str):
+        words = [word for word in re.split(r"[,\s]+", lots.strip().strip("[]()")) if word]
+        lots = [int(word) if re.fullmatch(r"\d{1,4000}", word) else word for word in words]  # type: ignore[misc]
+    if not keys.is_list(lots):
+        raise InputError(f"the lots must be a list of numbers, such as 1,0,2, not {brief(lots)}")
+    return [whole_number(f"--lots: lot {place}", lot) for place, lot in enumerate(lots, 1)]
 
 
 class Asked(NamedTuple):
@@ -121,13 +191,6 @@ class Narrator(ScriptedWarden):
         text = self._output.read(_MOST_PRINTED).strip()
         self._output.truncate(self._output.seek(start))
         return text
-
-
-def play_lots(story: Story, strategy: Strategy, lots: Sequence[int]) -> StoryRun:
-    given = GivenLots(lots)
-    run = Narrator(story, strategy, given).narrate()
-    given.check_all_used()
-    return run
 
 
 class Place(NamedTuple):

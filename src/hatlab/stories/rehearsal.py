@@ -5,13 +5,10 @@ import time
 from collections import Counter
 from typing import Self
 
-from hatlab.core.story import Story, StoryView
+from hatlab.core.story import Story
 from hatlab.core.strategy import Strategy
 from hatlab.runtime.clock import Stopwatch
-from hatlab.runtime.errors import InputError, brief
-from hatlab.runtime.usercode import place_of
-from hatlab.stories.lots import Fall, from_seed
-from hatlab.stories.narration import Narrator, ScriptedWarden
+from hatlab.stories.narration import Fall, Narrator, ScriptedWarden, from_seed
 from hatlab.stories.results import StoryRun
 from hatlab.stories.states.machine import fewest_orders
 
@@ -80,12 +77,3 @@ def meets_an_enemy(story: Story, strategy: Strategy) -> bool:
         if time.monotonic() > until:
             break
     return False
-
-
-def changeable_strategy(strategy: Strategy, me: StoryView, first: object, later: object) -> InputError:
-    return InputError(
-        f"{place_of(strategy.function) or strategy.name}: on one view the strategy answered "
-        f"{brief(first)}, and later {brief(later)}. It keeps state between calls, or has randomness of its "
-        f"own. Players share no memory: use me.history for the past, and me.roll for chance\n"
-        f"The view: {me!r}"
-    )

@@ -22,7 +22,7 @@ from hatlab.games.game import Sampler, TeamGame
 from hatlab.games.scoring.results import Estimate, Sample
 from hatlab.runtime.errors import InputError
 from hatlab.stories import exact
-from hatlab.stories.lots import GivenLots, by_chance, from_seed, read_lots
+from hatlab.stories.narration import GivenLots, by_chance, from_seed, read_lots
 from hatlab.stories.rehearsal import Rehearsal, meets_an_enemy
 from hatlab.stories.results import StoryEstimate, StoryRanking, StoryRun, StoryScore
 from hatlab.stories.states.inlining import InliningWarden

@@ -12,8 +12,7 @@ from hatlab import InputError, LimitError
 from hatlab.commands.dispatch import answer
 from hatlab.core import warden
 from hatlab.runtime.limits import Limit
-from hatlab.stories.branches import Orders
-from hatlab.stories.replay import replay
+from hatlab.stories.replay import Orders, replay
 from hatlab.stories.team import SamplingWarden
 
 TERMS = [

@@ -19,8 +19,7 @@ from hatlab.core.warden import size_of
 from hatlab.games.page.choice import Adapter, OfRules, OfStrategy, ScoreDetails
 from hatlab.runtime.errors import HatlabError, InputError
 from hatlab.stories.answers import digest
-from hatlab.stories.lots import from_seed
-from hatlab.stories.narration import ScriptedWarden
+from hatlab.stories.narration import ScriptedWarden, from_seed
 from hatlab.stories.results import StoryRun, StoryScore
 from hatlab.stories.search.saved import strategy_of
 from hatlab.stories.search.schema import PLAN

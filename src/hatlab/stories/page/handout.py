@@ -22,7 +22,7 @@ from hatlab.core.warden import Lot
 from hatlab.games.page.handout import open_teams
 from hatlab.render.words import in_words, listing
 from hatlab.runtime.errors import InputError
-from hatlab.stories.lots import from_seed
+from hatlab.stories.narration import from_seed
 from hatlab.stories.page.choice import STORIES, StoryInfo, about_story, seats_of
 from hatlab.stories.page.play import Falls, ShownRun, play
 from hatlab.stories.page.seats import HeldSeat, SeatSearch, TooManyError

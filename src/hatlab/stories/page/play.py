@@ -17,8 +17,7 @@ from hatlab.games.tables.spelling import spelled
 from hatlab.render.words import in_words
 from hatlab.runtime.errors import HatlabError, InputError
 from hatlab.runtime.limits import Limit
-from hatlab.stories.lots import Fall, GivenLots, by_chance, from_seed, read_lots
-from hatlab.stories.narration import Narrator
+from hatlab.stories.narration import Fall, GivenLots, Narrator, by_chance, from_seed, read_lots
 from hatlab.stories.page.choice import OfStory
 from hatlab.stories.results import StoryEvent
 from hatlab.stories.words import steps

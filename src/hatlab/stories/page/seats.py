@@ -16,8 +16,7 @@ from hatlab.core.strategy import Strategy
 from hatlab.core.warden import Lot, Stop, choice_of, size_of
 from hatlab.runtime.errors import InputError
 from hatlab.stories import states
-from hatlab.stories.lots import from_seed
-from hatlab.stories.narration import Narrator
+from hatlab.stories.narration import Narrator, from_seed
 from hatlab.stories.page.play import Ending, ShownQuestion, ShownStep, steps_of
 from hatlab.stories.results import StoryEvent
 

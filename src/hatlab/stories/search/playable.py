@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from hatlab.core.story import Player, Score, Story, StoryView
 from hatlab.core.warden import Lot, Warden
-from hatlab.stories.lots import by_chance
+from hatlab.stories.narration import by_chance
 from hatlab.synthesis import Decide
 from hatlab.synthesis.terms import Term
 

@@ -20,8 +20,7 @@ from hatlab.core.story import Score, Story
 from hatlab.core.strategy import Strategy
 from hatlab.runtime import progress
 from hatlab.runtime.errors import Declined, InputError
-from hatlab.stories.lots import by_indices, from_seed
-from hatlab.stories.narration import Narrator
+from hatlab.stories.narration import Narrator, by_indices, from_seed
 from hatlab.stories.results import Value
 from hatlab.stories.symbolic.lots import LayoutOutgrown, SymbolicLot, VariableLayout, lots_at
 from hatlab.stories.symbolic.warden import MOST_EFFECTS, SymbolicPlayingWarden, check_shuffle
