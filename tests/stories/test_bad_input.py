@@ -7,7 +7,7 @@ from hatlab import InputError, LimitError
 from hatlab.commands.dispatch import answer
 from hatlab.core import warden
 from hatlab.runtime.limits import Limit
-from hatlab.stories import branches, exact, replay
+from hatlab.stories import exact, replay
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_replay_itself_sees_a_message_passed_on_one_rare_run():
 
 def test_stories_that_are_endless_or_too_large(monkeypatch):
     monkeypatch.setattr(warden, "STEPS", Limit("calls", 1000, warden.STEPS.advice))
-    monkeypatch.setattr(branches, "DEPTH", Limit("lots", 50, branches.DEPTH.advice))
+    monkeypatch.setattr(replay, "DEPTH", Limit("lots", 50, replay.DEPTH.advice))
     with pytest.raises(LimitError, match=r"line 2: .*always end"):
         exact.score(*story_of("while True: warden.ask(0, 'q', [0, 1])"))
     with pytest.raises(LimitError, match="for ever"):

@@ -10,7 +10,7 @@ from support.stories import load
 
 from hatlab import InputError
 from hatlab.core.warden import Stop, Warden, size_of
-from hatlab.stories.states import End, Lot, Question, StateGraph
+from hatlab.stories.states import Decision, End, Lot, StateGraph
 
 HELPERS = """
 import itertools
@@ -169,7 +169,7 @@ class Walker(Warden):
         return self._note(lot, self.chance.choices(range(lot.count), lot.odds)[0])
 
     def _choose(self, who, name, options):
-        return self._note(Question(who, name, options), self.chance.randrange(size_of(options)))
+        return self._note(Decision(who, name, options), self.chance.randrange(size_of(options)))
 
     def _learn(self, players, facts):
         for player in players:
@@ -267,7 +267,7 @@ def test_a_large_list_is_shared_and_not_frozen_again():
         "pairs = []\n    for x in range(200): pairs.append((x, x % 2))\n    total = 0\n"
         "    for _ in range(3): total += warden.ask(0, 'q', pairs)[1]\n    return total"
     )
-    asked = [node for node in map(graph.node, range(len(graph))) if isinstance(node, Question)]
+    asked = [node for node in map(graph.node, range(len(graph))) if isinstance(node, Decision)]
     assert len(asked) == 6
     assert len({id(node.options) for node in asked[1:]}) == 1
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 from hatlab.core.warden import size_of
 from hatlab.games.tables.spelling import spelled
 from hatlab.stories.beliefs.expansion import STATES
-from hatlab.stories.states import End, Question, StateGraph
+from hatlab.stories.states import Decision, End, StateGraph
 
 _OPTIONS = range(64, 2049)  # fewer are quick to expand whole, and more are sampled
 
@@ -20,7 +20,7 @@ def few_answers(graph: StateGraph, target: Fraction) -> Generator[None, None, se
     served: dict[int, Hashable] = {}
     belief = _questions(graph, [graph.root.state], target)
     while belief:
-        options = [node.options for node in map(graph.node, belief) if isinstance(node, Question)]
+        options = [node.options for node in map(graph.node, belief) if isinstance(node, Decision)]
         count = min(map(size_of, options))
         if count not in _OPTIONS or len(served) > count // 8:
             return None
@@ -40,7 +40,7 @@ def _questions(graph: StateGraph, states: Iterable[int], target: Fraction) -> li
     met, questions = set(states), []
     waiting = [*met]
     while waiting:
-        if isinstance(node := graph.node(state := waiting.pop()), Question):
+        if isinstance(node := graph.node(state := waiting.pop()), Decision):
             questions.append(state)
         elif not isinstance(node, End):
             STATES.check(len(graph) + node.count)

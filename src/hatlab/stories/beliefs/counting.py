@@ -10,7 +10,7 @@ import math
 from collections.abc import Collection, Hashable, Iterable, Mapping
 
 from hatlab.search.turns import Task, to_the_end
-from hatlab.stories.beliefs.model import Model, Number, Possible
+from hatlab.stories.beliefs.model import BeliefModel, Number, Possible
 
 _LARGEST_CASE = 24
 _ENDS = -1
@@ -19,7 +19,7 @@ _ENDS = -1
 class Counting:
     """For runs that score at least `target`."""
 
-    def __init__(self, model: Model, target: Number) -> None:
+    def __init__(self, model: BeliefModel, target: Number) -> None:
         self.model, self.target = model, target
         self.loses = [any(score < target for score, _ in each.ends) for each in model.outcomes]
         self._wins = [any(score >= target for score, _ in each.ends) for each in model.outcomes]
@@ -134,6 +134,6 @@ class Counting:
                 self._rooms.setdefault(state, []).append((rooms[stage], stage))
 
 
-def under_chance(model: Model) -> Counting:
+def under_chance(model: BeliefModel) -> Counting:
     """Any run that beats the least score counts as a win."""
     return Counting(model, model.scores[:2][-1])

@@ -16,7 +16,7 @@ from hatlab.runtime.limits import Limit
 from hatlab.search.findings import Data
 from hatlab.search.models.tree import View
 from hatlab.search.turns import Task, to_the_end
-from hatlab.stories.beliefs.model import Model, Number, Observation
+from hatlab.stories.beliefs.model import BeliefModel, Number, Observation
 from hatlab.stories.states.reading import Controller
 
 Belief = TypeVar("Belief", bound=Hashable)
@@ -114,7 +114,7 @@ def _guess(player: Player, forks: list[Fork], me: StoryView) -> Hashable:
 
 
 def grown(
-    model: Model,
+    model: BeliefModel,
     start: Mapping[int, Belief],
     move: Callable[[int, Belief], tuple[Hashable, Mapping[int, Belief]]],
 ) -> Task[list[Fork]]:
@@ -142,7 +142,7 @@ def grown(
     return [*forks]
 
 
-def value_of(model: Model, plan: Data) -> Fraction:
+def value_of(model: BeliefModel, plan: Data) -> Fraction:
     """Raises `ValueError` if the strategy lacks a legal answer somewhere."""
     if plan["player"] != model.player:
         raise ValueError("the strategy is for another player")

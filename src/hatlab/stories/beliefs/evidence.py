@@ -8,7 +8,7 @@ from hatlab.runtime import progress
 from hatlab.search.findings import Data
 from hatlab.search.saved.records import fraction
 from hatlab.stories.beliefs.counting import Counting, under_chance
-from hatlab.stories.beliefs.model import Model, Number, Odds, Possible, lowest_terms
+from hatlab.stories.beliefs.model import BeliefModel, Number, Odds, Possible, lowest_terms
 
 
 def against_enemy(target: Number, lost: Iterable[Possible]) -> Data:
@@ -20,7 +20,7 @@ def against_chance(beliefs: Iterable[Odds]) -> Data:
     return {"kind": "odds", "beliefs": [[[at, exact_text(each)] for at, each in odds] for odds in beliefs]}
 
 
-def bound_from(model: Model, evidence: Data, counting: Counting | None = None) -> tuple[Fraction, str]:
+def bound_from(model: BeliefModel, evidence: Data, counting: Counting | None = None) -> tuple[Fraction, str]:
     """The bound, and its reason in words. Raises `ValueError` if the evidence proves nothing."""
     if not model.is_whole:
         raise ValueError("the file leaves out some options, so no search of its states gives a bound")
@@ -37,7 +37,7 @@ def bound_from(model: Model, evidence: Data, counting: Counting | None = None) -
     return Fraction(max(score for score in model.scores if score < target)), _reason_to_lose(counting, lost)
 
 
-def _check_beliefs(model: Model, beliefs: Iterable[Iterable[int]]) -> None:
+def _check_beliefs(model: BeliefModel, beliefs: Iterable[Iterable[int]]) -> None:
     for belief in beliefs:
         if len({model.menu_at[state] for state in belief}) != 1:
             raise ValueError("the states of a belief are not at one question")

@@ -17,8 +17,8 @@ from hatlab.games.tables.spelling import spelled
 from hatlab.runtime.errors import Declined
 from hatlab.runtime.limits import Limit
 from hatlab.search.turns import Task
-from hatlab.stories.beliefs.model import Model, Number, Observation, Outcome, simplest
-from hatlab.stories.states import End, Question, StateGraph, Step, Told
+from hatlab.stories.beliefs.model import BeliefModel, Number, Observation, Outcome, simplest
+from hatlab.stories.states import Decision, End, StateGraph, Told, Transition
 
 _ADVICE = "Try a smaller size, or write a strategy and use check or simulate"
 STATES = Limit("states of a story with one player", 1_000_000, _ADVICE)
@@ -109,7 +109,7 @@ class Expansion:
         self._outcome_after: dict[tuple[int, int], int] = {}
         self._states: dict[tuple[int, tuple[int, ...]], int] = {}
 
-    def model(self) -> Task[Model]:
+    def model(self) -> Task[BeliefModel]:
         (start,) = yield self._row([self._graph.root])
         twins = Counter((spelled(self._facts.values[told]), asked) for told, asked, _ in self._observations)
         observations = []
@@ -117,7 +117,7 @@ class Expansion:
             key = spelled(told), asked
             shown = None if twins[key] == 1 else options if isinstance(options, range) else spelled(options)
             observations.append(Observation(*key, shown))
-        return Model(
+        return BeliefModel(
             self._player,
             bool(self._hostile),
             all(menu.is_whole for menu in self._menus),
@@ -134,7 +134,7 @@ class Expansion:
         facts, options = self._facts.values, self._options.values
         return [(facts[told], name, options[at]) for told, name, at in self._observations]
 
-    def _row(self, steps: Sequence[Step]) -> Task[tuple[int, ...]]:
+    def _row(self, steps: Sequence[Transition]) -> Task[tuple[int, ...]]:
         numbers = {}
         for address, (state, told) in {id(step): step for step in steps}.items():
             if (number := self._outcome_after.get(key := (state, self._heard(told)))) is None:
@@ -208,7 +208,7 @@ class Expansion:
         values = self._facts.values
         return self._facts(values[first] + values[then]) if first and then else first or then
 
-    def _menu(self, state: int, question: Question) -> _Menu:
+    def _menu(self, state: int, question: Decision) -> _Menu:
         if question.who != self._player:
             raise Declined("the story has several players")
         options = question.options

@@ -38,7 +38,7 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class BeliefModel:
     """State s offers `menus[menu_at[s]]`, and `rows[s]` numbers the outcome of each. All values are spelled.
 
     Unless it `is_whole`, some options are left out. Its strategies are then still strategies for the story.

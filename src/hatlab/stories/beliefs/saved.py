@@ -13,12 +13,12 @@ from hatlab.render.words import exact_text
 from hatlab.runtime.errors import InputError
 from hatlab.search.findings import Data
 from hatlab.search.saved.records import FILE_BYTES, fraction
-from hatlab.stories.beliefs.model import Model, Number, Observation, Outcome, simplest
+from hatlab.stories.beliefs.model import BeliefModel, Number, Observation, Outcome, simplest
 
 _MOST_UNPACKED = 100_000
 
 
-def written(model: Model, answers: Collection[Hashable] | None, most: Fraction) -> Data:
+def written(model: BeliefModel, answers: Collection[Hashable] | None, most: Fraction) -> Data:
     """A model that is not whole has only these `answers`, and then `most` is the most that a run can score.
 
     States that split their options alike share a pattern, which keeps 100,000 options small.
@@ -63,7 +63,7 @@ def unpacked(states: Data) -> Data:
         raise InputError("the file is damaged at states.graph: it cannot be unpacked") from None
 
 
-def read(states: Data) -> Model:
+def read(states: Data) -> BeliefModel:
     """Of the right shape. The parts are checked to fit together."""
     from hatlab.search.saved.schema import fault_in
     from hatlab.stories.search.schema import GRAPH
@@ -72,7 +72,7 @@ def read(states: Data) -> Model:
     if fault_in(graph, GRAPH):
         raise InputError("the file is damaged at states.graph: its parts have the wrong shape")
     try:
-        model = Model(
+        model = BeliefModel(
             states["player"],
             states["hostile"],
             states["part"] is None,
@@ -100,7 +100,7 @@ def _number(text: str) -> Number:
     return simplest(fraction(text))
 
 
-def _fits(model: Model) -> bool:
+def _fits(model: BeliefModel) -> bool:
     menus: dict[Any, int] = {}
     latest = []
     for ends, onward in model.outcomes:

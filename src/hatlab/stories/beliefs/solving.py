@@ -23,7 +23,7 @@ from hatlab.stories.beliefs.climbing import few_answers
 from hatlab.stories.beliefs.counting import Counting, under_chance
 from hatlab.stories.beliefs.decisions import Fork
 from hatlab.stories.beliefs.expansion import Expansion, Narrowing, every_option, only, sample_of
-from hatlab.stories.beliefs.model import Model, Odds, Possible, lowest_terms
+from hatlab.stories.beliefs.model import BeliefModel, Odds, Possible, lowest_terms
 from hatlab.stories.beliefs.odds import OddsSearch
 from hatlab.stories.beliefs.sure import SureSearch
 from hatlab.stories.search.saved import StatesInstance
@@ -44,8 +44,8 @@ class BeliefSearch:
     def __init__(self, story: Story, player: Player) -> None:
         self.story, self.player = story, player
         self._scored = self._hostile = False
-        self._whole: tuple[Expansion, Model] | None = None
-        self._saved: tuple[Model, str] | None = None
+        self._whole: tuple[Expansion, BeliefModel] | None = None
+        self._saved: tuple[BeliefModel, str] | None = None
         self._ceiling = Fraction(0)
 
     @property
@@ -124,7 +124,7 @@ class BeliefSearch:
         if not model.hostile and not bounds.closed:
             yield from self._weigh(model, bounds)
 
-    def _climb(self, model: Model, bounds: Bounds) -> Steps:
+    def _climb(self, model: BeliefModel, bounds: Bounds) -> Steps:
         """Bisection on the score that can be made sure of. Under chance, only the top score is tried."""
         rungs = model.scores if model.hostile else model.scores[-1:]
         while rungs := [score for score in rungs if bounds.lower.value < score <= bounds.upper.value]:
@@ -139,7 +139,7 @@ class BeliefSearch:
                     )
             yield
 
-    def _weigh(self, model: Model, bounds: Bounds) -> Steps:
+    def _weigh(self, model: BeliefModel, bounds: Bounds) -> Steps:
         self._tighten(counting := under_chance(model), evidence.against_chance([]), bounds)
         for greedy in (True, False):
             search = OddsSearch(counting, greedy)
@@ -149,7 +149,7 @@ class BeliefSearch:
                 return
         self._tighten(counting, evidence.against_chance(search.refutation()), bounds)
 
-    def _keep(self, model: Model, growing: Task[list[Fork]], bounds: Bounds) -> Steps:
+    def _keep(self, model: BeliefModel, growing: Task[list[Fork]], bounds: Bounds) -> Steps:
         """A strategy that reaches the ceiling needs only its own options to be saved."""
         forks = yield from in_spells(growing)
         if (found := self._valued(model, forks, _BY)).value > bounds.lower.value:
@@ -169,13 +169,13 @@ class BeliefSearch:
             self._save(counting.model)
             bounds.tighten(Upper(bound, reason, found))
 
-    def _valued(self, model: Model, forks: list[Fork], by: str) -> Lower:
+    def _valued(self, model: BeliefModel, forks: list[Fork], by: str) -> Lower:
         if not all(map(decisions.is_clear, forks)):
             raise Declined("the player forgets something that the best strategy would use")
         plan = decisions.plan_of(self.player, forks)
         return Lower(decisions.value_of(model, plan), plan, by)
 
-    def _expanded(self, narrow: Narrowing) -> Task[Model]:
+    def _expanded(self, narrow: Narrowing) -> Task[BeliefModel]:
         expansion = Expansion(self.graph, self.player, narrow)
         model = yield from in_spells(expansion.model())
         self._scored, self._hostile = self._scored or expansion.scored, self._hostile or model.hostile
@@ -183,13 +183,15 @@ class BeliefSearch:
             self._whole = expansion, model
         return model
 
-    def _expanded_whole(self) -> tuple[Expansion, Model]:
+    def _expanded_whole(self) -> tuple[Expansion, BeliefModel]:
         if not self._whole:
             to_the_end(self._expanded(every_option))
         assert self._whole
         return self._whole
 
-    def _save(self, model: Model, answers: set[Hashable] | None = None, most: Fraction = Fraction(0)) -> None:
+    def _save(
+        self, model: BeliefModel, answers: set[Hashable] | None = None, most: Fraction = Fraction(0)
+    ) -> None:
         if not (self._saved and self._saved[0].is_whole):
             self._saved = model, json.dumps(saved.written(model, answers, most))
 

@@ -10,11 +10,11 @@ from collections.abc import Iterable
 
 from hatlab.search.turns import Task
 from hatlab.stories.beliefs.counting import Counting
-from hatlab.stories.beliefs.model import Model, Number, Possible
+from hatlab.stories.beliefs.model import BeliefModel, Number, Possible
 
 
 class SureSearch:
-    def __init__(self, model: Model, target: Number) -> None:
+    def __init__(self, model: BeliefModel, target: Number) -> None:
         self.model, self.counting = model, Counting(model, target)
         self._won: dict[Possible, int] = {}
         self._won_with: defaultdict[int, list[Possible]] = defaultdict(list)  # by each of their states

@@ -96,7 +96,7 @@ class SeatSearch:
         node = self._graph.node(position.state)
         if isinstance(node, states.End):
             return Ending.of(node.score), []
-        assert isinstance(node, states.Question)
+        assert isinstance(node, states.Decision)
         if node.who != self._seat:
             choice = self._choice(node, position.histories.get(node.who, ()))
             return None, [None if choice is None else self._move(position, node, choice)]
@@ -105,21 +105,21 @@ class SeatSearch:
             self._move(position, node, each) for each in range(count)
         ]
 
-    def _choice(self, asked: states.Question, history: Sequence[Fact]) -> int | None:
+    def _choice(self, asked: states.Decision, history: Sequence[Fact]) -> int | None:
         params = self._graph.story.public_params
         with contextlib.suppress(InputError):
             me = StoryView(asked.who, params, history, asked.name, asked.options, self._dice.randrange)
             return choice_of(self._strategy, me)
         return None
 
-    def _move(self, position: _Position, asked: states.Question, index: int) -> HeldMove | None:
+    def _move(self, position: _Position, asked: states.Decision, index: int) -> HeldMove | None:
         answer = StoryEvent("ask", (asked.who,), asked.name, asked.options[index], None)
         with contextlib.suppress(InputError):
             answered = position._replace(answers=(*position.answers, index))
             return self._arrive(answered, self._graph.step(position.state, index), answer)
         return None
 
-    def _arrive(self, position: _Position, step: states.Step, answer: StoryEvent | None) -> HeldMove:
+    def _arrive(self, position: _Position, step: states.Transition, answer: StoryEvent | None) -> HeldMove:
         """The graph names no lot, nor says which facts were told at once. For those the story is replayed."""
         state, fallen = step.state, []
         events = [StoryEvent("tell", (who,), *fact, None) for who, facts in step.told for fact in facts]

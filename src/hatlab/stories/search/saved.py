@@ -29,7 +29,7 @@ from hatlab.search.results import Verdict
 from hatlab.search.saved.records import Schema, fraction
 from hatlab.search.words import best
 from hatlab.stories.beliefs import decisions, evidence, saved
-from hatlab.stories.beliefs.model import Model
+from hatlab.stories.beliefs.model import BeliefModel
 from hatlab.stories.family import Stories
 from hatlab.stories.search import table
 from hatlab.stories.search.question import StoryQuestion
@@ -163,7 +163,7 @@ class StatesInstance(StoryInstance):
     key = "states"
 
     @staticmethod
-    def parsed(written: Data, scored: bool, same_rule: bool) -> Model:
+    def parsed(written: Data, scored: bool, same_rule: bool) -> BeliefModel:
         return saved.read(written)
 
     @property

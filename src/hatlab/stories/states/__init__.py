@@ -4,11 +4,11 @@ A state is a place in the story with its live variables, so runs that come to th
 What the players know is no part of it. Each step says what they were told on the way.
 
     graph = StateGraph(story)
-    state, told = graph.root                  # a Step: the first state, and what was told before it
+    state, told = graph.root                  # a Transition: the first state, and what was told before it
     match graph.node(state):
         case End(score): ...                  # a bool for a win or a loss, or else a number
         case Lot(count, odds, hostile): ...   # the enemy's if hostile. The odds are whole, or None if even
-        case Question(who, name, options): ...
+        case Decision(who, name, options): ...
     for index in graph.choices(state):        # leaves out options of weight 0, and repeated answers
         child, told = graph.step(state, index)
         for player, facts in told: ...        # each player once, with their (name, value) pairs in order
@@ -23,7 +23,7 @@ What the players know is no part of it. Each step says what they were told on th
 """
 
 from hatlab.core.warden import Lot
-from hatlab.stories.states.graph import StateGraph, Step
-from hatlab.stories.states.machine import End, Node, Question, Told
+from hatlab.stories.states.graph import StateGraph, Transition
+from hatlab.stories.states.machine import Decision, End, Node, Told
 
-__all__ = ["End", "Lot", "Node", "Question", "StateGraph", "Step", "Told"]
+__all__ = ["Decision", "End", "Lot", "Node", "StateGraph", "Told", "Transition"]

@@ -9,7 +9,7 @@ from hatlab.stories.states.machine import Node, StoryMachine, Told, choices_at
 from hatlab.stories.states.snapshots import BARE
 
 
-class Step(NamedTuple):
+class Transition(NamedTuple):
     state: int
     told: Told
 
@@ -21,9 +21,9 @@ class StateGraph:
         self.story, self._machine, self.steps = story, StoryMachine(story), 0
         self._states: list[tuple[Hashable, Node]] = []
         self._numbers: dict[Hashable, int] = {}
-        self._distinct: dict[Hashable, Step] = {}
-        self._steps: dict[int, dict[int, Step]] = {}
-        self._children: dict[int, Sequence[Step]] = {}
+        self._distinct: dict[Hashable, Transition] = {}
+        self._steps: dict[int, dict[int, Transition]] = {}
+        self._children: dict[int, Sequence[Transition]] = {}
         self.root = self._numbered(*self._machine.start())
 
     def __len__(self) -> int:
@@ -45,7 +45,7 @@ class StateGraph:
     def choices(self, state: int) -> Sequence[int]:
         return choices_at(self.node(state))
 
-    def step(self, state: int, index: int) -> Step:
+    def step(self, state: int, index: int) -> Transition:
         if (steps := self._steps.get(state)) is None:
             steps = self._steps[state] = {}
             if state in self._children:
@@ -54,7 +54,7 @@ class StateGraph:
             step = steps[index] = self._numbered(*self._machine.step(*self._states[state], index))
         return step
 
-    def children(self, state: int) -> Sequence[Step]:
+    def children(self, state: int) -> Sequence[Transition]:
         if state not in self._children:
             (key, node), known, step = self._states[state], self._steps.get(state, {}), self._machine.step
             self._children[state] = tuple(
@@ -62,12 +62,12 @@ class StateGraph:
             )
         return self._children[state]
 
-    def _numbered(self, key: Hashable, node: Node, told: Told) -> Step:
+    def _numbered(self, key: Hashable, node: Node, told: Told) -> Transition:
         """Steps that are alike, down to the types of their facts, are one object."""
         self.steps += 1
         if (number := self._numbers.setdefault(key, len(self._states))) == len(self._states):
             self._states.append((key, node))
         types = [type(fact) in BARE or types_in(fact) for _, facts in told for _, fact in facts]
         if (step := self._distinct.get(key := (number, told, *types))) is None:
-            step = self._distinct[key] = Step(number, told)
+            step = self._distinct[key] = Transition(number, told)
         return step

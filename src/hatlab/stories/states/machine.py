@@ -44,15 +44,15 @@ class End(NamedTuple):
     score: Score
 
 
-class Question(NamedTuple):
-    """The options are frozen, as the player sees them."""
+class Decision(NamedTuple):
+    """A question for a player. The options are frozen, as the player sees them."""
 
     who: Player
     name: str
     options: Sequence[Hashable]
 
 
-Node = End | Lot | Question
+Node = End | Lot | Decision
 
 Told = tuple[tuple[Player, tuple[Fact, ...]], ...]
 """Each player who was told something, with the facts in order."""
@@ -177,7 +177,7 @@ class StoryMachine:
             uses = self._layouts[points] = [*(use for point in points for use in point.uses), _ONLY_READ]
         options = self._probe.options if node else (None,)
         parts = self._snapshots.take((*sum(values, ()), options), uses)
-        return _Saved(points, parts, node[:2] if type(node) is Question else node)
+        return _Saved(points, parts, node[:2] if type(node) is Decision else node)
 
     def _restore(self, saved: _Saved, index: int) -> None:
         values, start = self._snapshots.restore(saved.values), 0
@@ -267,7 +267,7 @@ class _Replayer(Warden):
         return self._follow(lot)
 
     def _choose(self, who: Player, name: str, options: Sequence[Hashable]) -> int:
-        return self._follow(Question(who, name, options))
+        return self._follow(Decision(who, name, options))
 
     def _learn(self, players: Sequence[Player], facts: dict[str, Hashable]) -> None:
         if facts and not (self.left or self.stopped_at):
@@ -308,7 +308,7 @@ class _Probe(Warden):
         return 0
 
     def _choose(self, who: Player, name: str, options: Sequence[Hashable]) -> int:
-        self.node = Question(who, name, options)
+        self.node = Decision(who, name, options)
         if type(options) is range:
             self.options = options
         self._begin_run()  # so that it keeps no history
@@ -351,7 +351,7 @@ def choices_among(options: Sequence[Hashable]) -> Sequence[int]:
 
 
 def _count(node: Any) -> int:
-    return size_of(node.options) if type(node) is Question else node.count
+    return size_of(node.options) if type(node) is Decision else node.count
 
 
 def _joined(first: Told, then: Told) -> Told:

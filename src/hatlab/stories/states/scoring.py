@@ -21,8 +21,8 @@ from hatlab.core.warden import Lot, Stop, choice_of, size_of
 from hatlab.runtime import progress
 from hatlab.runtime.errors import Declined
 from hatlab.stories.results import Value
-from hatlab.stories.states.graph import StateGraph, Step
-from hatlab.stories.states.machine import End, Question, Told
+from hatlab.stories.states.graph import StateGraph, Transition
+from hatlab.stories.states.machine import Decision, End, Told
 from hatlab.stories.states.reading import Controller, reading_of
 
 LEAST_GAIN = 4  # runs for each step, below which replay is as quick
@@ -38,7 +38,7 @@ class _Way(NamedTuple):
 
     weight: int
     drawn: tuple[int, ...]
-    step: Step
+    step: Transition
     answer: Told = ()
 
 
@@ -137,7 +137,7 @@ class Scorer:
         for index in self.graph.choices(state):
             yield _Way(lot.odds[index] if lot.odds else 1, (index,), self.graph.step(state, index))
 
-    def _answers_to(self, state: int, question: Question, known: _Known) -> Iterator[_Way]:
+    def _answers_to(self, state: int, question: Decision, known: _Known) -> Iterator[_Way]:
         who, name, options = question
         memory, history = known.get(who, (None, ()))
         answers = self._rolled(

@@ -21,7 +21,7 @@ from hatlab.search.findings import Data
 from hatlab.search.models.tree import View
 from hatlab.search.turns import Task
 from hatlab.stories.search.table import choices_of
-from hatlab.stories.states import End, Question, StateGraph, Told
+from hatlab.stories.states import Decision, End, StateGraph, Told
 
 _ADVICE = "Try a smaller size, or write a strategy and use check or simulate"
 STEPS = Limit("steps between the states of a team's story", 600_000, _ADVICE)
@@ -35,7 +35,7 @@ ViewKey = tuple[int, tuple[int, ...], int]
 """The numbers of a player, of their facts and of a question. Under one rule for all, the player is 0."""
 
 
-class Step(NamedTuple):
+class Edge(NamedTuple):
     state: int
     news: int
 
@@ -46,7 +46,7 @@ class State(NamedTuple):
     """
 
     kind: str
-    steps: tuple[Step, ...]
+    steps: tuple[Edge, ...]
     detail: Any
 
 
@@ -58,7 +58,7 @@ class TeamGraph:
     questions: Sequence[tuple[str, Sequence[Hashable]]]
     news: Sequence[Told]
     states: Sequence[State]
-    start: Step
+    start: Edge
     scored: bool
     same_rule: bool
     _facts: dict[Fact, int] = field(default_factory=dict, init=False, compare=False)
@@ -124,7 +124,7 @@ class TeamGraph:
             longer[detail[0]] += (self.answers[detail[1]][index],)
         return self.told(steps[index], longer)
 
-    def told(self, step: Step, histories: list[tuple[int, ...]]) -> tuple[int, Histories]:
+    def told(self, step: Edge, histories: list[tuple[int, ...]]) -> tuple[int, Histories]:
         for seat, facts in self.heard[step.news]:
             histories[seat] += facts
         return step.state, tuple(histories)
@@ -196,12 +196,12 @@ def expanded(story: Story, same_rule: bool) -> Task[TeamGraph]:
         for child, _ in graph.children(state):
             if child not in numbers:
                 yield visit(child)
-        steps = [Step(numbers[child], builder.news_number(told)) for child, told in graph.children(state)]
+        steps = [Edge(numbers[child], builder.news_number(told)) for child, told in graph.children(state)]
         numbers[state] = builder.state_number(graph.node(state), dict(zip(choices, steps, strict=True)))
         path.remove(state)
 
     yield visit(graph.root.state)
-    start = Step(numbers[graph.root.state], builder.news_number(graph.root.told))
+    start = Edge(numbers[graph.root.state], builder.news_number(graph.root.told))
     parts = [*builder.players], [*builder.questions], [*builder.news], [*builder.states]
     return TeamGraph(*parts, start, builder.scored, same_rule)
 
@@ -222,11 +222,11 @@ class _Builder:
             self._by_identity[id(told)] = self.news.setdefault(plain, len(self.news)), told
         return self._by_identity[id(told)][0]
 
-    def state_number(self, node: End | Lot | Question, steps: dict[int, Step]) -> int:
+    def state_number(self, node: End | Lot | Decision, steps: dict[int, Edge]) -> int:
         if isinstance(node, End):
             self.scored |= type(node.score) is not bool
             state = State("score", (), node.score + 0)
-        elif isinstance(node, Question):
+        elif isinstance(node, Decision):
             first = {node.options[index]: step for index, step in steps.items()}
             seat = self.players.setdefault(node.who, len(self.players))
             state = State("ask", tuple(map(first.__getitem__, node.options)), (seat, self._question(node)))
@@ -240,7 +240,7 @@ class _Builder:
             )
         return self.states.setdefault(state, len(self.states))
 
-    def _question(self, node: Question) -> int:
+    def _question(self, node: Decision) -> int:
         _, name, options = node
         if (key := (name, id(options))) not in self._by_identity:
             plain = tuple(self._spelled((name, option))[1] for option in options)

@@ -17,7 +17,7 @@ from typing import TypeVar
 
 from hatlab.runtime.limits import Limit
 from hatlab.stories.teams.graph import TeamGraph, ViewKey
-from hatlab.stories.teams.turns import Facts, Outcome, Process
+from hatlab.stories.teams.turns import Consequence, Facts, Process
 
 _ADVICE = "Try a smaller size"
 REMEMBERED = Limit("weights of histories to remember", 6_000_000, _ADVICE)
@@ -199,7 +199,7 @@ class OccupancySearch:
         return reward, raw
 
     @staticmethod
-    def _spread(raw: _Raw, types: Types, seat: int, weight: int, outcome: Outcome) -> None:
+    def _spread(raw: _Raw, types: Types, seat: int, weight: int, outcome: Consequence) -> None:
         for state, facts, odds in outcome.onward:
             weights = raw[(*types[:seat], (types[seat], facts), *types[seat + 1 :])]
             weights[state] = weights.get(state, 0) + weight * odds

@@ -13,14 +13,14 @@ from hatlab.search.findings import Data
 from hatlab.search.models.formula import Formula
 from hatlab.search.saved.records import fraction
 from hatlab.search.turns import to_the_end
-from hatlab.stories.teams.graph import MOST_DEPTH, State, Step, TeamGraph
+from hatlab.stories.teams.graph import MOST_DEPTH, Edge, State, TeamGraph
 from hatlab.stories.teams.occupancy import OccupancySearch
 from hatlab.stories.teams.runs import RunClauses, run_along
 from hatlab.stories.teams.turns import process_of
 
 
 def written(graph: TeamGraph) -> Data:
-    def state(kind: str, steps: tuple[Step, ...], detail: Any) -> list[Any]:
+    def state(kind: str, steps: tuple[Edge, ...], detail: Any) -> list[Any]:
         if kind == "score":
             return [kind, exact_text(detail)]
         return [kind, [*map(list, steps)], *[list(detail or ())] * (kind != "enemy")]
@@ -40,10 +40,10 @@ def read(data: Data, scored: bool, same_rule: bool) -> TeamGraph:
     states: list[State] = []
     depths: list[int] = []
 
-    def step(pair: list[int]) -> Step:
+    def step(pair: list[int]) -> Edge:
         if pair[0] not in range(len(states)) or pair[1] not in range(len(news)):
             raise InputError(f"the file is damaged at graph.states.{len(states)}: a step leads nowhere")
-        return Step(*pair)
+        return Edge(*pair)
 
     for kind, first, *rest in data["states"]:
         steps = () if kind == "score" else (*map(step, first),)
@@ -65,7 +65,7 @@ def read(data: Data, scored: bool, same_rule: bool) -> TeamGraph:
     return TeamGraph(players, questions, news, states, step(data["start"]), scored, same_rule)
 
 
-def _offers(options: Any, steps: tuple[Step, ...]) -> bool:
+def _offers(options: Any, steps: tuple[Edge, ...]) -> bool:
     """Whether there is a step for each option, and the same step for equal options."""
     if len(options[: len(steps) + 1]) != len(steps):
         return False

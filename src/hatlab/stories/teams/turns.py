@@ -25,7 +25,7 @@ _Place = tuple[int, Histories]
 """A state of the graph, and what each player has been told since their last question."""
 
 
-class Outcome(NamedTuple):
+class Consequence(NamedTuple):
     """`onward` has a state of the next turn, what its mover is told, and a weight."""
 
     reward: int
@@ -37,14 +37,14 @@ class Turn(NamedTuple):
 
     seat: int
     question: int
-    outcomes: list[tuple[Outcome, ...]]
+    outcomes: list[tuple[Consequence, ...]]
 
 
 class Process(NamedTuple):
     """A strategy is worth its rewards from `start` on, each times the weight of its run, over `scale`."""
 
     players: int
-    start: Outcome
+    start: Consequence
     turns: list[Turn]
     scale: int
 
@@ -145,6 +145,6 @@ def _merged(
     return Process(players, whole[-1][0][0], turns, scale)
 
 
-def _in_whole_numbers(shaped: _Shaped, scale: int, unit: int) -> Outcome:
+def _in_whole_numbers(shaped: _Shaped, scale: int, unit: int) -> Consequence:
     reward, onward = shaped
-    return Outcome(int(reward * scale), tuple((*way, int(chance * unit)) for way, chance in onward))
+    return Consequence(int(reward * scale), tuple((*way, int(chance * unit)) for way, chance in onward))
