@@ -103,10 +103,12 @@ class HatSolving(TeamSolving[Game, HatInstance]):
     def open(self, state: SearchState) -> None:
         if self.same_rule:
             check_seats_alike(self.rules)
-        for lower in simple_rules(self.question):
-            state.keep(self._by_objective(lower))
         if not self._by_fewest:
             state.tighten(simple_bound(self.question, state))
+        for lower in simple_rules(self.question):
+            state.keep(self._by_objective(lower))
+            if state.closed and self.maximize == "win":  # where guesses are counted, ties are worth breaking
+                return
 
     def adopted(self, start: Strategy, state: SearchState) -> Lower:
         own = adopted(self.question, start, state.random)
