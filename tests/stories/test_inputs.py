@@ -192,3 +192,10 @@ def test_weights_that_leave_no_deal_at_one_p():
     game = Game(players=2, weights=["(p-1/2)**2", "1"], at_least=[1, 0])
     found = solve(game, time_limit=60)
     assert found.optimal and all(piece.example != Fraction(1, 2) for piece in found.pieces)
+
+
+def test_a_watched_story_lists_no_more_options_than_another():
+    line = "PAY[0] += warden.pick(permutations(range(20)))[0] * 0"
+    story = story_of(line, "return True", outside="from itertools import permutations\nPAY = [0]")
+    with pytest.raises(LimitError, match="too many options"):
+        exact.score(*story)

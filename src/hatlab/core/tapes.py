@@ -6,15 +6,12 @@ The watch on users' code repeats a call in this way, to test that a memo makes n
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 from hatlab.core.facts import frozen
 from hatlab.runtime.errors import InputError
 from hatlab.runtime.state import Tape
 from hatlab.runtime.state.places import is_same
-
-_MOST_LISTED = 10**8  # more than any warden takes
 
 
 class _WentOtherwiseError(Exception):
@@ -85,26 +82,30 @@ class StoryTape(Tape):
         return getattr(self.arguments[0], name)
 
     def pick(self, options: Any, weights: Any = None) -> Any:
-        options, weights = _kept(options), _kept(weights)
+        options, weights = self._kept(options), self._kept(weights)
         odds = [*weights] if isinstance(weights, Iterable) else weights
         return self._relay(("pick", odds), options, lambda warden: [warden.pick(options, weights)])[0]
 
     def worst(self, options: Any) -> Any:
-        options = _kept(options)
+        options = self._kept(options)
         return self._relay("worst", options, lambda warden: [warden.worst(options)])[0]
 
     def shuffle(self, items: Any) -> tuple[Any, ...]:
-        items = _kept(items)
+        items = self._kept(items)
         return tuple(self._relay("shuffle", items, lambda warden: warden.shuffle(items)))
 
     def tell(self, *who: Any, **facts: Any) -> None:
-        who, facts = tuple(map(_kept, who)), {name: _kept(value) for name, value in facts.items()}
+        who, facts = tuple(map(self._kept, who)), {name: self._kept(value) for name, value in facts.items()}
         self._relay(("tell", _copy(who), _copy(facts)), (), lambda warden: warden.tell(*who, **facts) or ())
 
     def ask(self, who: Any, name: str, options: Any) -> Any:
-        options = _kept(options)
+        options = self._kept(options)
         said = "ask", who, name, _copy(options)
         return self._relay(said, options, lambda warden: [warden.ask(who, name, options)])[0]
+
+    def _kept(self, given: Any) -> Any:
+        """An iterator is read twice here. The warden lists it, and so refuses one that is too long."""
+        return self.arguments[0]._listed("", given, True) if isinstance(given, Iterator) else given
 
     def _relay(self, said: object, options: Any, call: Callable[[Any], Any]) -> Any:
         """`call` gives some of the options. A replay gives those in the same places among its own."""
@@ -133,10 +134,6 @@ class _Checking:
         except InputError as error:
             self._warden.fail(InputError(str(error).partition(": ")[2]))  # the warden adds the line
         return self._warden.ask(who, name, options)
-
-
-def _kept(options: Any) -> Any:
-    return [*islice(options, _MOST_LISTED)] if isinstance(options, Iterator) else options
 
 
 def _copy(value: Any) -> Any:

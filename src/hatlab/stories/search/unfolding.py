@@ -64,31 +64,33 @@ def unfold(story: Story, scheduler: str | None = None) -> Tree:
     if scheduler is not None:
         return _on_cluster(story, scheduler)
 
+    note: str | None = None
+
     def report() -> None:
         nonlocal note
-        progress.step("Unfolding the story", unfolder.share_done(), 1)
-        played, covered = unfolder.played, unfolder.covered
-        if graph := unfolder.graph:
+        progress.step("Unfolding the story", builder.share_done(), 1)
+        played, covered = builder.played, builder.covered
+        if graph := builder.graph:
             note, work = graph.note, _GRAPH_COST * (played + graph.steps)
             if work > max(covered, min(runs // 64, _LONGEST_TRIAL)) or graph.steps > _MOST_STEPS:
-                unfolder.graph = None
+                builder.graph = None
         if played < _RUNS_TO_FORESEE[covered > 2 * played]:
             return
-        left = (runs - covered) * played // covered if unfolder.graph else runs - covered
+        left = (runs - covered) * played // covered if builder.graph else runs - covered
         if left > _MARGIN * RUNS.most:
             raise RUNS.passed(runs, estimated=True)
         if (seconds := left * (time.process_time() - started) / played) > _MARGIN * max(allowed, 5):
-            would_fit = left <= RUNS.most and unfolder.size * left // played <= POSITIONS.most
+            would_fit = left <= RUNS.most and builder.size * left // played <= POSITIONS.most
             more_time = "Allow more time with --time-limit, or try" if would_fit else "Try"
             raise LimitError(
                 f"the story has {about(runs)} runs, and unfolding them would take {about(round(seconds))} "
                 f"seconds. {more_time} a smaller size"
             )
 
-    unfolder, note = _TreeBuilder(story, graph=StateGraph(story) if runs > _FEW_RUNS else None), None
+    builder = _TreeBuilder(story, graph=StateGraph(story) if runs > _FEW_RUNS else None)
     started, allowed = time.process_time(), time_left()
     try:
-        return unfolder.unfold(report)
+        return builder.unfold(report)
     except LimitError as error:
         raise type(error)(f"{error}\n{note}") if note else error from None
 
