@@ -175,6 +175,6 @@ def test_members_of_an_enum_may_be_compared_with_is():
     story, _ = story_of(
         "hats = [warden.pick(list(Hat)) for _ in range(4)]",
         "return sum([warden.ask(seat, 'hat', list(Hat)) is hats[seat] for seat in range(4)])",
-        before="from enum import Enum\nclass Hat(Enum):\n    RED, GREEN, BLUE = 1, 2, 3",
+        outside="from enum import Enum\nclass Hat(Enum):\n    RED, GREEN, BLUE = 1, 2, 3",
     )
     assert first_answer_bound(story, SECONDS).value == 3 + Fraction(1, 3)

@@ -43,7 +43,7 @@ POSITIONS = Limit("positions and views in an unfolded story", 2_000_000, _ADVICE
 _PROBES, _PROBED_STEPS = 40, 200_000
 _MARGIN = 4  # the estimate of the runs is rough
 _JOBS = 64
-_FEW_RUNS = 30_000  # too few to repay compiling the story
+_FEW_RUNS = 50_000  # too few to repay compiling the story
 _GRAPH_COST = 2  # of a run through the graph, or of a new step in it, counted in replayed runs
 _LONGEST_TRIAL, _MOST_STEPS, _MOST_REMEMBERED = 400_000, 1_500_000, 300_000
 _RUNS_TO_FORESEE = 4_000, 60_000
@@ -256,14 +256,15 @@ class _TreeBuilder(Warden):
     # Up to the last fork, a replay skips the warden's checks, which the same calls have passed before. It
     # still reads an iterator, since that may run more of the story.
 
-    def pick(self, options: Iterable[T], weights: Iterable[Any] | None = None) -> T:
-        if self._left and type(options) in LISTS and type(weights) in _SETTLED_WEIGHTS:
-            return self._as_before(options)  # type: ignore[no-any-return]
+    def pick(self, options: Any, weights: Any = None) -> Any:
+        is_settled = type(options) in LISTS and type(weights) in _SETTLED_WEIGHTS
+        if (left := self._left) and is_settled and len(options) == left[-1].count:
+            return options[left.pop().index]
         return super().pick(options, weights)
 
-    def ask(self, who: Player, name: str, options: Iterable[T]) -> T:
-        if self._left and type(options) in LISTS:
-            return self._as_before(options)  # type: ignore[no-any-return]
+    def ask(self, who: Player, name: str, options: Any) -> Any:
+        if (left := self._left) and type(options) in LISTS and len(options) == left[-1].count:
+            return options[left.pop().index]
         return super().ask(who, name, options)
 
     def tell(self, who: Any = NOBODY, /, **facts: Any) -> None:
@@ -276,11 +277,10 @@ class _TreeBuilder(Warden):
         items = [*range(count)]
         return [items.pop(self._left.pop().index) for _ in range(count)]
 
-    def _as_before(self, options: Any) -> Any:
-        fork = self._left.pop()
-        if len(options) != fork.count:
+    def _as_before(self, count: int) -> int:
+        if (fork := self._left.pop()).count != count:
             self.fail(changeable_story(self.story))
-        return options[fork.index]
+        return fork.index
 
     def _learn(self, players: Sequence[Player], facts: dict[str, Hashable]) -> None:
         if not self._left:
@@ -290,12 +290,12 @@ class _TreeBuilder(Warden):
 
     def _draw(self, lot: Lot) -> int:
         if self._left:
-            return self._as_before(range(lot.count))  # type: ignore[no-any-return]
+            return self._as_before(lot.count)
         return self._fork(lot, lot.count, choices_at(lot))
 
     def _choose(self, who: Player, name: str, options: Sequence[Hashable]) -> int:
         if self._left:
-            return self._as_before(range(len(options)))  # type: ignore[no-any-return]
+            return self._as_before(size_of(options))
         view = View(who, self._known.get(who, ()), name, options)
         try:
             self._view_number(view)
