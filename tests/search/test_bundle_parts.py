@@ -34,7 +34,7 @@ from hatlab.search.methods import branching, cadical, relaxation
 from hatlab.search.search import Search
 from hatlab.search.turns import Pace
 from hatlab.stories.search.bundle import contents  # noqa: F401  (it lists the parts for stories)
-from hatlab.stories.search.bundle.parts.tree import StoryQuestion as CheckedStory
+from hatlab.stories.search.bundle.parts.tree import TreeQuestion
 from hatlab.stories.search.question import StoryQuestion
 from hatlab.stories.search.saved import read_tree, written_tree
 from hatlab.stories.search.table import spelled_views
@@ -140,7 +140,7 @@ def test_evidence_for_a_story_gives_its_bound(tmp_path_factory, source):
         folder,
         lambda asked: Glossary("", "{}".format, str),
     ):
-        assert bound_by(CheckedStory(written), evidence) == bound_from(question, evidence)
+        assert bound_by(TreeQuestion(written), evidence) == bound_from(question, evidence)
 
 
 @given(

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from hatlab.islands.chart import Chart, Disc, GivenIsland, whole_discs
 from hatlab.islands.overlap import refuse_overlap
-from hatlab.islands.results import Arc, Coast, Edge, Island
+from hatlab.islands.results import Arc, Coast, HullEdge, Island
 from hatlab.runtime.errors import InputError
 
 _EAST = (1, 0)
@@ -76,11 +76,11 @@ def _island(index: int, site: GivenIsland, spans: Sequence[tuple[float, float]])
     return Island(site.name or str(index + 1), float(site.x), float(site.y), radius, private_length, arcs)
 
 
-def _edge(islands: Sequence[Island], one: int, other: int, facing: Vector) -> Edge:
+def _edge(islands: Sequence[Island], one: int, other: int, facing: Vector) -> HullEdge:
     size = math.hypot(*facing)
     cosine, sine = facing[0] / size, facing[1] / size
     first, second = islands[one], islands[other]
-    return Edge(
+    return HullEdge(
         (one, other),
         (first.x + first.radius * cosine, first.y + first.radius * sine),
         (second.x + second.radius * cosine, second.y + second.radius * sine),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hatlab.core.page import Page, Request, Shelf
 from hatlab.islands.commands import coast
 from hatlab.islands.overlap import OverlapError
-from hatlab.islands.results import Edge, Island
+from hatlab.islands.results import HullEdge, Island
 from hatlab.runtime.limits import Limit
 
 ISLANDS = Limit("islands on the map", 60, "The coast command takes far more.")
@@ -16,7 +16,7 @@ class ShownCoast:
     """`one_coast` is the whole coast of a single island, if all have one radius."""
 
     islands: tuple[Island, ...]
-    edges: tuple[Edge, ...]
+    edges: tuple[HullEdge, ...]
     private_length: float
     private_angle: float
     one_coast: float | None

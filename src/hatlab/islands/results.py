@@ -26,7 +26,7 @@ class Island:
 
 
 @dataclass(frozen=True, slots=True)
-class Edge:
+class HullEdge:
     """A straight side of the hull, from an arc of `islands[0]` to the next arc, of `islands[1]`."""
 
     islands: tuple[int, int]
@@ -43,6 +43,6 @@ class Coast(Result):
     private_length: float
     private_angle: float
     islands: tuple[Island, ...]
-    edges: tuple[Edge, ...]
+    edges: tuple[HullEdge, ...]
     seed: int | None
     notes: tuple[str, ...]

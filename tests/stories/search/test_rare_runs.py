@@ -40,6 +40,12 @@ def test_a_strategy_with_dice_is_no_bound_without_them_against_a_rare_enemy(solv
     assert (found.hostile, found.dice) == (True, False)
 
 
+def test_dice_are_searched_against_a_rare_enemy(solve):
+    found = solve(ENEMY, dice=True)
+    assert (found.lower, found.hostile, found.dice) == (Fraction(19999, 20000), True, True)
+    assert found.upper >= found.lower
+
+
 @pytest.mark.parametrize("line", ["return 5000", "return 0.5"])
 def test_a_rare_score_is_not_called_a_win(solve, monkeypatch, line):
     monkeypatch.setattr(StorySolving, "stages", lambda self: {})  # as in a story too large to unfold

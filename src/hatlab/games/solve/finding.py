@@ -56,8 +56,13 @@ class RuleFinder:
 
     def in_place_of(self, plan: Data) -> None:
         """After a name or a long table has been proved best, a little more search for a rule as good."""
-        wanted, is_long = self.solving.options.wants_rule, len(plan.get("rows", ())) > _READABLE_ROWS
-        is_named = plan["form"] == "named"
+        wanted, is_named, rows = (
+            self.solving.options.wants_rule,
+            plan["form"] == "named",
+            plan.get("rows", ()),
+        )
+        # One player's table is shown as a decision tree, which is short enough.
+        is_long = len(rows) > _READABLE_ROWS and any(row[0] != rows[0][0] for row in rows)
         with self.state.within_limits():
             # A puzzle with no other size, such as a graph, gains little by a rule.
             if is_named or ((wanted or is_long) and next(self._shrunken(), None)):

@@ -7,6 +7,7 @@ from typing import Any
 
 from hatlab.core.strategy import Strategy
 from hatlab.games.game import find_function
+from hatlab.games.solve.dice import DiceState
 from hatlab.games.solve.problem import TeamProblem
 from hatlab.games.solve.results import Estimated, Solution
 from hatlab.runtime import limits
@@ -67,7 +68,7 @@ class GivenStrategies:
             if self.estimated and self.estimated.name == strategy.name:
                 self.estimated = None
             # The bounds against an enemy leave out dice, which are no help if every run scores the same.
-            is_hostile = getattr(score, "hostile", False) and not (solving.dice or solving.instance.dice)
+            is_hostile = getattr(score, "hostile", False) and not isinstance(state, DiceState)
             if is_named := not is_hostile or score.least_score == value:  # type: ignore[attr-defined]
                 state.keep(Lower(value, {"form": "named", "name": strategy.name}, by))
                 self._named = strategy if state.lower.by == by else self._named

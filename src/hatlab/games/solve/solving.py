@@ -73,7 +73,7 @@ class TeamSolving(TeamProblem[Rules, About]):
         def solution(**fields: Any) -> Solution[About]:
             return self._solution(best_rule=finder.found, best_given=given.estimated, **fields)
 
-        found = follow(state, opening, steps, self.options, Fraction, solution)
+        found = given.tabled(follow(state, opening, steps, self.options, Fraction, solution))
         if self.suits_rules and found.optimal and not found.found_rule:
             progress.offer(found)
             finder.in_place_of(found.plan)
@@ -82,7 +82,7 @@ class TeamSolving(TeamProblem[Rules, About]):
                 found = replace(found, plan=state.lower.plan, lower_by=state.lower.by)
         if self.rolls and not rolls:  # the search has met an enemy that the first runs did not
             return self.accepted().run(None)
-        found = self.finished(given.tabled(found))
+        found = self.finished(found)
         if found.dice_may_help and self.is_small:
             progress.offer(found)
             found = replace(found, with_dice=brief_try(self, found.least, found.plan))

@@ -30,6 +30,7 @@ from hatlab.search.evidence.bounds import CEILING
 from hatlab.search.findings import UNBOUNDED, Bounds, Data, Lower, SearchState, Upper
 from hatlab.search.search import ceiling
 from hatlab.search.turns import Pace, Steps, to_the_end
+from hatlab.stories.beliefs.expansion import STATES
 from hatlab.stories.beliefs.solving import BeliefSearch
 from hatlab.stories.family import Stories
 from hatlab.stories.rehearsal import Rehearsal
@@ -44,12 +45,15 @@ from hatlab.stories.teams.solving import GraphSearch
 # Sizes, as estimated numbers of runs.
 _FEW_RUNS = 25_000  # unfolded before anything else
 _FEW_RUNS_BESIDE_SURE_WINS = 8_000  # the same, where the graph could do without the tree
+_SOME_RUNS = 150_000  # unfolded in a few seconds, so the tree has the first turns
 _MOST_RUNS_WITH_DICE = 1_000_000
 _VAST_RUNS = 5_000_000  # the tree waits for the graph to give up
 _HUGE_RUNS = 10**11  # the graph waits for the search for a rule
 _MOST_RUNS_OF_A_TABLE = 300_000
 
-_LONGEST_SHUFFLE = 9  # each order is a state
+# Each order of a shuffle is a state, so with few runs for each order the tree is the quicker.
+_FEW_ORDERS, _LEAST_GAIN = 200, 50
+
 _BOUND_SECONDS = 5
 _AT_RANDOM = Strategy(lambda me: me.options[me.roll(size_of(me.options))])
 _FIRST_OPTION = Strategy(lambda me: me.options[0])
@@ -78,15 +82,18 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
 
     def stages(self) -> dict[Stage, Pace]:
         """Unfolding takes one long turn, so in a large story it lets the search for a rule go first."""
-        stages: dict[Stage, Pace] = {}
+        stages, runs = dict[Stage, Pace](), self._rehearsal.runs
         if beliefs := self._beliefs:
             stages[self._search_beliefs] = Pace(wait=-1 if beliefs.graph.note else -min(120, time_left() / 2))
-        elif self._graph and self._rehearsal.runs > _HUGE_RUNS:
+        elif self._graph and runs > _HUGE_RUNS:
             stages[self._search_graph] = Pace(wait=min(32, time_left()), share=3)
+        elif self._graph and self.is_small and self._has_chance:
+            stages[self._search_graph] = Pace(wait=1, share=0.25)  # the tree's methods seek a sure win too
         elif self._graph:
             stages[self._search_graph] = Pace(wait=0.05 * self.is_small, share=3)
         if not (beliefs or self._tree_comes_last):
-            stages[self.search_tree] = Pace(wait=0 if self.is_small else min(6, time_left() / 8))
+            wait = 0 if self.is_small else -2 if runs <= _SOME_RUNS else min(6, time_left() / 8)
+            stages[self.search_tree] = Pace(wait)
         if beliefs or not self.is_small:
             stages[self._bound_by_first_answer] = Pace(wait=1)
         return stages
@@ -140,13 +147,12 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
         if len(players) > 1:  # a table is scored on each run that it can meet
             is_short = Rehearsal(self.rules, _FIRST_OPTION).play_some().runs <= _MOST_RUNS_OF_A_TABLE
             return GraphSearch(self.rules, self.same_rule) if is_short else None
-        is_mixed = self._has_chance and self._events("worst")
-        is_wide = any(len(event.value) > _LONGEST_SHUFFLE for event in self._events("shuffle"))
-        return (
-            None
-            if self.same_rule or is_mixed or is_wide or not players
-            else BeliefSearch(self.rules, *players)
-        )
+        if self.same_rule or not players or (self._has_chance and self._events("worst")):
+            return None
+        orders = self._rehearsal.orders
+        if orders > STATES.most or (orders > _FEW_ORDERS and self._rehearsal.runs < _LEAST_GAIN * orders):
+            return None
+        return BeliefSearch(self.rules, *players)
 
     @property
     def _beliefs(self) -> BeliefSearch | None:

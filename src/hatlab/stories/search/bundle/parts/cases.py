@@ -6,12 +6,12 @@ from fractions import Fraction
 from typing import Any
 
 from hatlab.search.bundle.parts.verdict import EVIDENCE, require
-from hatlab.stories.search.bundle.parts.tree import StoryQuestion
+from hatlab.stories.search.bundle.parts.tree import TreeQuestion
 
 Fixed = dict[int, int]
 
 
-def by_cases(story: StoryQuestion, evidence: Any) -> Fraction:
+def by_cases(story: TreeQuestion, evidence: Any) -> Fraction:
     """Case 0 holds every strategy. A split `[case, view]` replaces a case by one for each option there."""
     cases: dict[int, Fixed] = {0: {}}
     made = 1
@@ -31,7 +31,7 @@ def by_cases(story: StoryQuestion, evidence: Any) -> Fraction:
     return Fraction(base + Fraction(max(map(best, cases.values())), story.total))
 
 
-def terms_of(story: StoryQuestion, base: Fraction, players: list[Any]) -> dict[Any, int]:
+def terms_of(story: TreeQuestion, base: Fraction, players: list[Any]) -> dict[Any, int]:
     """A sequence is one player's views and options on the way to a leaf. A strategy is worth `base`, plus
     the amount of each tuple of sequences that the players all follow."""
     terms: dict[Any, int] = defaultdict(int)
@@ -56,7 +56,7 @@ def terms_of(story: StoryQuestion, base: Fraction, players: list[Any]) -> dict[A
     return {sequences: amount for sequences, amount in terms.items() if amount}
 
 
-def best_responses(story: StoryQuestion, base: Fraction, order: list[int]) -> Callable[[Fixed], int]:
+def best_responses(story: TreeQuestion, base: Fraction, order: list[int]) -> Callable[[Fixed], int]:
     """Each player in `order` responds best, knowing the sequences of those after them. That can only help.
 
     A plan is (an amount, the choices to come); a choice is a view, with a plan for some of its options.

@@ -5,12 +5,12 @@ from collections import Counter
 
 from hatlab.search.bundle.parts.meanings import Condition, choice
 from hatlab.search.bundle.parts.verdict import require
-from hatlab.stories.search.bundle.parts.tree import SHARES, StoryQuestion
+from hatlab.stories.search.bundle.parts.tree import SHARES, TreeQuestion
 
 Cut = tuple[int, list[tuple[Condition, int]]]
 
 
-def cut_up(story: StoryQuestion) -> Cut:
+def cut_up(story: TreeQuestion) -> Cut:
     cuts: list[Cut] = []
     for kind, children, detail in story.nodes:
         require(kind != "enemy", "a story with an enemy has no shares")

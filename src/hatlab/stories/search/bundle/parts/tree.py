@@ -20,7 +20,7 @@ from hatlab.search.bundle.parts.verdict import (
 SHARES: list[Any] = []  # filled by the part that cuts the score into shares, where the evidence needs it
 
 
-class StoryQuestion:
+class TreeQuestion:
     """A node is (kind, children, detail). The detail is a score, the odds, or the number of a view."""
 
     def __init__(self, tree: Any, same_rule: bool = False) -> None:
@@ -92,7 +92,7 @@ class StoryQuestion:
 
 def check_story(result: Any) -> bool:
     same_rule = bool(result.get("same_rule"))
-    story = StoryQuestion(result["tree"], same_rule)
+    story = TreeQuestion(result["tree"], same_rule)
     hostile = any(node[0] == "enemy" for node in result["tree"]["nodes"])
     limits = " with one rule for all" * same_rule + " without dice" * (hostile or same_rule)
     print(f"The best average score{limits}, in a tree of {len(story.nodes)} nodes")
