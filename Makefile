@@ -28,10 +28,11 @@ test: .venv/ready
 	$(MAKE) -j2 lint test-fast
 
 test-fast: .venv/ready
-	$(BIN)/pytest $(PARALLEL) -m "not slow"
+	$(BIN)/pytest $(PARALLEL) -m "not slow" --hypothesis-profile quick
 
+# The random tests run again here, on three times as many examples.
 test-slow: .venv/ready
-	$(BIN)/pytest $(PARALLEL) -m slow
+	$(BIN)/pytest $(PARALLEL) -m "slow or hypothesis"
 
 lint: .venv/ready
 	$(BIN)/ruff check .

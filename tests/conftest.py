@@ -1,16 +1,19 @@
 import compileall
+import gc
 import os
 import shlex
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support.examples import USUAL
 from support.running import run_cold, run_warm
 
 settings.register_profile(
-    "quick", derandomize=True, deadline=None, max_examples=60, suppress_health_check=HealthCheck
+    "full", derandomize=True, deadline=None, max_examples=USUAL, suppress_health_check=HealthCheck
 )
-settings.register_profile("thorough", deadline=None, max_examples=3000, suppress_health_check=HealthCheck)
-settings.load_profile("quick")
+settings.register_profile("quick", settings.get_profile("full"), max_examples=USUAL // 3)
+settings.register_profile("thorough", settings.get_profile("full"), derandomize=False, max_examples=3000)
+settings.load_profile("full")
 
 
 def pytest_configure(config):
@@ -18,6 +21,13 @@ def pytest_configure(config):
     os.environ["HATLAB_CACHE"] = str(config.rootpath / ".pytest_cache" / "compiled")
     # Under PYTHONDONTWRITEBYTECODE, each of the many processes would compile hatlab afresh.
     compileall.compile_dir(config.rootpath / "src", quiet=2)
+    gc.disable()
+
+
+def pytest_collection_finish():
+    """Modules and tests last for the whole run, so the garbage collector need not keep visiting them."""
+    gc.freeze()
+    gc.enable()
 
 
 @pytest.hookimpl(tryfirst=True)

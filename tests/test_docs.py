@@ -24,6 +24,7 @@ from hatlab.runtime.limits import Limit
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+SLOW = {"reference.md", "rules.md", "solve.md"}
 
 
 def blocks(page):
@@ -48,7 +49,10 @@ def run_console(block, folder):
             assert squeezed(piece) in output, command
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [pytest.param(page, id=page.name, marks=pytest.mark.slow if page.name in SLOW else ()) for page in PAGES],
+)
 def test_examples(page, tmp_path, capfd):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     script = ""

@@ -1,8 +1,9 @@
 import contextlib
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.games import games
 
 from hatlab import InputError, LimitError
@@ -84,7 +85,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=400)
+@examples(400)
 @given(st.dictionaries(st.sampled_from(KEYS), VALUES, max_size=3), st.just(b"") | st.binary(max_size=8))
 def test_any_file_gives_a_game_or_a_clear_error(read, keys, litter):
     text = "".join(f"{key} = {value}\n" for key, value in ({"players": "2"} | keys).items())
@@ -92,7 +93,7 @@ def test_any_file_gives_a_game_or_a_clear_error(read, keys, litter):
         assert len(in_words(read(text.encode() + litter))) == 4
 
 
-@settings(max_examples=300)
+@examples(300)
 @given(
     st.lists(st.sampled_from([*"012,,,* -[]²٣", "white", "BLACK", "*2", "9" * 12]), max_size=7).map("".join)
 )

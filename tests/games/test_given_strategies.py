@@ -96,6 +96,7 @@ def test_a_strategy_that_fails_does_not_stop_the_search(solve, tmp_path):
     assert solve(puzzle).run(None).lower == 0
 
 
+@pytest.mark.slow
 def test_scores_of_unknown_range_have_no_bounds_but_an_estimate(solve, tmp_path, monkeypatch):
     monkeypatch.setattr("hatlab.stories.score_range.score_range", lambda *_: (None, None, None))
     monkeypatch.setattr("hatlab.games.solve.problem._TRIALS", 500)

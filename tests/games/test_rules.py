@@ -5,8 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.examples import examples
 
 import hatlab
 from hatlab.core.story import Story
@@ -85,6 +86,7 @@ GAMES = [
 ]
 
 
+@pytest.mark.hypothesis
 @pytest.mark.parametrize("make", GAMES)
 def test_candidates_score_on_trees_as_their_python_does_in_play(make):
     surveyed = survey(make(), 0)
@@ -98,7 +100,7 @@ def test_candidates_score_on_trees_as_their_python_does_in_play(make):
     answers = expressions.answers(expressions.views, 2_000)
     conditions = expressions.conditions(expressions.views)
 
-    @settings(max_examples=30, derandomize=True, deadline=None)
+    @examples(30)
     @given(st.lists(st.integers(0, 10**6), min_size=3, max_size=3))
     def agree(ranks):
         banks = (conditions, answers, answers)
@@ -122,7 +124,7 @@ def best_rule(*games, rounds=1):
     ("story", "sizes", "rounds", "value"),
     [
         (pairs_from_one, [{"prisoners": 2}, {"prisoners": 3}, {"prisoners": 4}], 1, 1),
-        (passing_by_word, [{}], 2, Fraction(3, 4)),
+        pytest.param(passing_by_word, [{}], 2, Fraction(3, 4), marks=pytest.mark.slow),
     ],
 )
 def test_the_grammar_reads_pairs_mappings_words_and_passes(story, sizes, rounds, value):

@@ -105,6 +105,7 @@ def test_what_is_declined_is_named_and_then_tabulated(body, reason):
     assert score(Game(players=10), strategy).method == "table"
 
 
+@pytest.mark.slow
 def test_rolling_until_success_is_sent_to_simulate():
     def patient(me):
         while me.roll(2) == 0:

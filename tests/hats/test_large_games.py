@@ -8,8 +8,9 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, note, settings
+from hypothesis import given, note
 from hypothesis import strategies as st
+from support.examples import examples
 from support.games import brute_force, games
 from support.programs import function_in
 
@@ -145,7 +146,7 @@ def test_the_diagrams_are_let_go_after_rolls():
     assert space() is None
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(
     st.lists(st.tuples(st.integers(2, 4), st.integers(-3, 3), st.integers(1, 2)), min_size=2, max_size=3),
     st.integers(-8, 8),

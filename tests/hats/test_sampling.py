@@ -1,5 +1,6 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
+from support.examples import examples
 from support.games import brute_force, games
 
 import hatlab
@@ -26,7 +27,7 @@ def assert_near_the_truth(game):
     assert estimate.mean_right == pytest.approx(sum(truth.right), abs=0.2)
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(games(most_players=3))
 def test_deals_come_with_the_games_odds(game):
     assert_near_the_truth(game)

@@ -3,8 +3,9 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.games import games
 from support.solving import best_strategy
 from sympy import QQ, Poly
@@ -54,7 +55,7 @@ def solved(game, objective="win"):
     return SolvingForEveryP(game, objective, False, SearchOptions(), None).run(None)
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(unknown_games(most_players=3), CHANCES)
 def test_a_formula_gives_the_score_at_each_p(game, p):
     plain = exact.score(game.at(p), Strategy(dicey), "table")
@@ -65,7 +66,7 @@ def test_a_formula_gives_the_score_at_each_p(game, p):
         assert eval(str(score.win_formula), {"p": p}) == pytest.approx(plain.win)
 
 
-@settings(max_examples=15)
+@examples(15)
 @given(
     unknown_games(most_players=2) | unknown_games(most_players=3, most_colors=2, turns=["together"]),
     CHANCES,

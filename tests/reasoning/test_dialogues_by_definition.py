@@ -3,8 +3,9 @@
 from operator import itemgetter
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.examples import examples
 
 from hatlab import Agent, Dialogue
 from hatlab.reasoning.announcements import eliminate
@@ -99,7 +100,7 @@ def after(line, now, start):
 
 
 @pytest.mark.slow
-@settings(max_examples=200)
+@examples(200)
 @given(
     st.lists(st.tuples(*[st.integers(0, 2)] * 3), min_size=4, max_size=12, unique=True),
     st.sampled_from([(), (0,), (1,), (0, 1), (0, 1)]),

@@ -6,8 +6,9 @@ from fractions import Fraction
 import networkx
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.protocols import ask, counter, ready, written
 
 from hatlab import DECLARE, Calendar, Param, Prisoner
@@ -66,7 +67,7 @@ def by_brute_force(moves, wakes, players, lights):
     return safe, True, mean, max(square - mean**2, 0) ** 0.5
 
 
-@settings(max_examples=80)
+@examples(80)
 @given(st.randoms(use_true_random=True), st.integers(1, 3), st.sampled_from(["off", "unknown"]))
 def test_random_protocols(dice, players, light):
     moves = [dice.randrange(6) for _ in range(12)]
@@ -88,7 +89,7 @@ def test_random_protocols(dice, players, light):
 SIGNS = ["add", "sub", "mul", "floordiv", "mod", "and_", "rshift", "lt", "le", "eq", "ne", "ge", "gt"]
 
 
-@settings(max_examples=500)
+@examples(500)
 @given(
     st.integers(1, 30),
     st.integers(1, 12),

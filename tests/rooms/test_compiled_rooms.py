@@ -142,6 +142,7 @@ def test_a_timetable_changes_nothing(width, last):
     assert all(agree(protocol, 0, 9000, trials=3))
 
 
+@pytest.mark.slow
 def test_a_run_may_outlast_the_timetable(monkeypatch):
     monkeypatch.setattr("hatlab.rooms.compiler.machine._TIMETABLE_WORDS", 40)
     assert all(agree(ready(Timed, 3, width=7, last=300, table=tuple(range(9))), 0, 9000))

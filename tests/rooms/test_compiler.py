@@ -6,8 +6,9 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.protocols import ask, ready, written
 
 from hatlab import InputError
@@ -48,7 +49,7 @@ words = (
 
 
 @pytest.mark.slow
-@settings(max_examples=25)
+@examples(25)
 @given(words, words)
 @example(2**31 - 1, 2**31 - 1)
 @example(2**31 - 2, 2**31 - 1)
@@ -178,6 +179,7 @@ def test_integers_that_outgrow_a_word_stay_right():
     assert "64 bits" in engine.notes()[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "words"),
     [

@@ -10,8 +10,9 @@ from importlib import import_module
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.protocols import ask, counter, written
 
 import hatlab.rooms
@@ -117,7 +118,7 @@ def replayed(protocol, course):
     return referee
 
 
-@settings(max_examples=80)
+@examples(80)
 @given(tabled_rooms())
 def test_the_search_agrees_with_brute_force(room):
     prison, starts, table = room

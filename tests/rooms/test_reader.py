@@ -1,8 +1,9 @@
 """Only understood code is proved, and honest code is understood."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.protocols import ask, ready, written
 
 import hatlab
@@ -435,7 +436,7 @@ CALENDARS = ["", "calendar = Calendar(period=2)", "calendar = Calendar(opening=4
 
 
 @pytest.mark.slow
-@settings(max_examples=100)
+@examples(100)
 @given(
     st.lists(st.sampled_from(HONEST), max_size=2),
     st.sampled_from(HONEST) | DATED | st.sampled_from(TRICKS + LATE_CHANGES),

@@ -119,7 +119,10 @@ def test_a_closed_terminal_leaves_the_work_saved(tmp_path):
     assert json.loads((tmp_path / "best.json").read_text())["lower"] and (tmp_path / "best.svg").exists()
 
 
-def test_a_late_ctrl_c_gives_up_the_saving(monkeypatch):
+def test_a_late_ctrl_c_gives_up_the_saving(monkeypatch, request):
+    # A shell's background job inherits Ctrl-C as ignored.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, usual))
     with signals.stopping_once(), signals.saving():
         signal.raise_signal(signal.SIGINT)
         signal.raise_signal(signal.SIGINT)

@@ -7,8 +7,9 @@ import random
 from contextlib import closing, suppress
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.games import games, tiny
 from support.optimum import TooMany, optimum
 from support.stories import load, sources
@@ -40,7 +41,7 @@ from hatlab.stories.search.saved import read_tree, written_tree
 from hatlab.stories.search.table import spelled_views
 from hatlab.stories.search.unfolding import unfold
 
-SOME = settings(max_examples=settings().max_examples // 3)
+SOME = examples(20)
 
 
 def rules_of(game, same_rule=False):
@@ -73,7 +74,7 @@ def evidence_of(question, methods, folder, glossary):
     return found
 
 
-@settings(max_examples=settings().max_examples // 6)
+@examples(10)
 @given(tiny(), tiny(), st.sampled_from(["win", "expected-right"]), st.booleans(), st.data())
 def test_evidence_for_a_game_gives_its_bound_and_no_false_one_under_other_rules(
     tmp_path_factory, game, other, goal, same_rule, data
@@ -178,6 +179,7 @@ def test_bets_on_a_total_are_scored_as_if_every_deal_were_played(name, teams, nu
         score_by_totals(rules_of(game.replace(sight="line")), plan)
 
 
+@pytest.mark.slow
 def test_an_elimination_rules_out_four_colours_on_k33_and_not_three():
     def bound(colors, front):
         rules = graph_rules([[3, 4, 5]] * 3 + [[0, 1, 2]] * 3, [colors] * 6)

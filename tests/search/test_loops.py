@@ -5,9 +5,10 @@ import sys
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
+from support.examples import examples
 
 from hatlab import Game
 from hatlab.commands.dispatch import answer
@@ -21,7 +22,7 @@ from hatlab.search.turns import Rest, in_turn
 seeds = st.integers(0, 2**32 - 1)
 
 
-@settings(max_examples=20, deadline=None)
+@examples(20)
 @given(seeds, st.integers(1, 30))
 def test_the_cover_is_the_same_compiled_or_not(seed, size):
     chance = np.random.default_rng(seed)
@@ -36,7 +37,7 @@ def test_the_cover_is_the_same_compiled_or_not(seed, size):
 
 
 @pytest.mark.slow
-@settings(max_examples=10, deadline=None)
+@examples(10)
 @given(seeds, st.integers(2, 3), st.sampled_from([1e-9, 0.3, 3]))
 def test_annealing_is_the_same_compiled_or_not(seed, colors, heat):
     game = Game(players=3, colors=colors, passing=True, min_right=2, weights=[1, 2, 7][:colors])

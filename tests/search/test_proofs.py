@@ -6,10 +6,11 @@ from unittest import mock
 
 import dratify
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pysat.examples.genhard import PHP
 from pysat.solvers import Cadical195
+from support.examples import examples
 
 from hatlab.runtime.loops import Loop
 from hatlab.search.evidence import proofs
@@ -46,7 +47,7 @@ def satisfiable(clauses):
 
 
 @pytest.mark.slow
-@settings(max_examples=settings().max_examples * 4)
+@examples(240)
 @given(formulas, st.lists(st.tuples(st.sampled_from(["", "", "d "]), st.lists(literals, max_size=2))))
 def test_nothing_refutes_clauses_that_have_a_solution(clauses, steps):
     proof = "\n".join(kind + " ".join(map(str, [*clause, 0])) for kind, clause in [*steps, ("", [])])

@@ -7,8 +7,9 @@ from fractions import Fraction
 from unittest.mock import patch
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.stories import load, plain_value, sources, story_of
 
 from hatlab.core.strategy import Strategy
@@ -43,7 +44,7 @@ def best_of_all(story):
     return max(tree.value(each.__getitem__) for each in strategies)
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(sources(most_steps=7))
 def test_no_run_leaves_the_range(source):
     at_random = Strategy(lambda me: me.options[me.roll(len(me.options))])
@@ -54,7 +55,7 @@ def test_no_run_leaves_the_range(source):
 
 
 @pytest.mark.parametrize("most_views", [0, 64])
-@settings(max_examples=25)
+@examples(25)
 @given(source=sources(most_steps=6), secret=st.sampled_from("abc"))
 def test_no_strategy_beats_the_first_answer_bound(most_views, source, secret):
     last_guess = f"\n    return (warden.ask(0, 'q', range(3)) == {secret}) + ("
@@ -66,7 +67,7 @@ def test_no_strategy_beats_the_first_answer_bound(most_views, source, secret):
     assert not bound.covers_dice or plain_value(story, strategy)[0] <= bound.value
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(
     lot=st.sampled_from(["pick", "worst"]),
     fact=st.sampled_from(

@@ -28,7 +28,7 @@ def run(command, puzzle, params, **options):
         ("five-cards", {"deck": 15, "size": 4}, 1),
         ("boxes", {"players": 4}, F(5, 12)),
         ("boxes", {"players": 8}, F(307, 840)),
-        ("chessboard", {}, 1),
+        pytest.param("chessboard", {}, 1, marks=pytest.mark.slow),
         ("chessboard", {"squares": 4, "hostile": True}, 1),
         ("chessboard", {"squares": 6}, F(19, 24)),
         ("chessboard", {"squares": 6, "hostile": True}, 0),
@@ -57,7 +57,7 @@ def test_the_known_strategy(puzzle, params, value):
         ("boxes", {"players": 4}, F(5, 12)),
         ("chessboard", {"squares": 4, "hostile": True}, 1),
         ("blind-line", {"players": 3}, F(25, 12)),
-        ("signals", {}, 1),
+        pytest.param("signals", {}, 1, marks=pytest.mark.slow),
         ("tiger", {"horizon": 2}, -4),
     ],
 )

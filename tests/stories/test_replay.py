@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
+from support.examples import examples
 from support.stories import load, plain_value, play_lots, sources
 
 from hatlab.commands.dispatch import answer
@@ -26,7 +27,7 @@ def test_replay_gives_the_plain_value_and_a_run_that_reaches_the_least(source):
         assert sum(score * chance for score, chance in found.scores.items()) == found.expected_score
 
 
-@settings(max_examples=15)
+@examples(15)
 @given(sources(hostile=False))
 def test_samples_agree_with_the_exact_value(source):
     story, strategy = load(source)

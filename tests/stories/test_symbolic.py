@@ -5,7 +5,8 @@ import textwrap
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
+from support.examples import examples
 from support.stories import load, play_lots, sources
 
 from hatlab import InputError, LimitError
@@ -27,7 +28,7 @@ def assert_agrees(story, strategy):
     return found
 
 
-@settings(max_examples=settings().max_examples // 2)
+@examples(30)
 @given(sources())
 def test_random_stories(source):
     assert_agrees(*load(source))

@@ -24,6 +24,7 @@ def share_followed(examples, **options):
     return sum(followed) / len(followed)
 
 
+@pytest.mark.hypothesis
 def test_most_random_programs_are_followed_and_run_as_in_python():
     assert share_followed(3 * settings().max_examples) > 0.7
 

@@ -86,6 +86,7 @@ def test_the_ways_of_a_whole_story_have_the_odds_that_check_finds(out, story, st
         assert chance(ways, as_the_strategy) == pytest.approx(exact)
 
 
+@pytest.mark.slow
 def test_a_seat_with_too_many_ways_is_closed_and_the_teacher_is_told(out):
     def story(warden):
         return warden.ask("ann", "number", range(10**6)) % 2 == warden.ask("bob", "parity", [0, 1])

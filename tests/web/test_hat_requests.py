@@ -87,6 +87,7 @@ def test_a_request_sets_numbers_and_flags_but_never_text(folder):
         answer("check", **asked, strategy_params={"path": "notes.txt"})
 
 
+@pytest.mark.slow
 def test_a_game_too_large_to_count_gets_an_estimate_and_a_lost_deal(tmp_path):
     (file := tmp_path / "crc.py").write_text(
         "import zlib\n\ndef guess(me):\n    return zlib.crc32(bytes(me.sees.values())) % me.colors\n"

@@ -15,6 +15,7 @@ from hatlab.core.family import Family
 from hatlab.web.shelf import Files
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
 def test_the_command_serves_on_loopback_and_ctrl_c_leaves_nothing(tmp_path):
     (tmp_path / "endless.py").write_text("def guess(me):\n    while True:\n        pass\n")

@@ -51,7 +51,9 @@ def history(steps, seat):
     return [(fact.name, fact.value) for step in steps if seat in step.who for fact in step.facts]
 
 
-@pytest.mark.parametrize("name", STORIES)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=pytest.mark.slow if name == "twelve-coins" else ()) for name in STORIES]
+)
 def test_every_story_can_be_played_from_every_seat_knowing_only_what_that_seat_is_told(shelf, name):
     strategy = DescribeStory(puzzle=name).answer(shelf).strategies[0].name
     chosen = {"puzzle": name, "strategy": strategy, "params": {"players": "4"} if name == "boxes" else {}}
@@ -68,6 +70,7 @@ def test_every_story_can_be_played_from_every_seat_knowing_only_what_that_seat_i
         assert answers and run == watched
 
 
+@pytest.mark.slow
 def test_a_hundred_prisoners_have_seats_an_estimate_and_a_lost_run(shelf):
     chosen = {"puzzle": "boxes", "strategy": "follow"}
     assert FindSeats(**chosen).answer(shelf) == [*range(100)]

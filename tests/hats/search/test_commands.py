@@ -186,7 +186,9 @@ def test_a_batch_on_a_cluster():
 @pytest.mark.parametrize(
     ("example", "says"),
     [
-        ("two_rows", ["manage 3 colours, and no more than 3", "Both bounds hold"]),
+        pytest.param(
+            "two_rows", ["manage 3 colours, and no more than 3", "Both bounds hold"], marks=pytest.mark.slow
+        ),
         ("thirty_players", ["15/16", "Proved"]),
     ],
 )

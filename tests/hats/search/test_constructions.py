@@ -61,7 +61,7 @@ def test_a_theorem_gives_the_referees_value_or_declines(name, monkeypatch):
     monkeypatch.setattr(plans, "FEW_TURNS", 0)
     applied = []
 
-    @settings(max_examples=150, derandomize=True, database=None)
+    @settings(max_examples=150)  # with fewer, some theorems never apply
     @given(games_and_teams())
     def agree(drawn):
         game, teams, number = drawn

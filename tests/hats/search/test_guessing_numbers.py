@@ -6,8 +6,9 @@ import random
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.games import brute_force
 from support.optimum import TooMany, optimum
 
@@ -52,7 +53,7 @@ def bounds_of(game):
     return search.state
 
 
-@settings(max_examples=30)
+@examples(30)
 @given(all_right_games())
 def test_the_best_of_all_strategies_lies_between_the_bounds(game):
     try:

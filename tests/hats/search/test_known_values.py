@@ -65,6 +65,7 @@ def test_optimum(rules, objective, value):
     assert found.lower == found.upper == Fraction(value)
 
 
+@pytest.mark.slow
 def test_few_right_is_bounded_and_its_file_verifies():
     found = best_strategy(Game(players=28, colors=3, min_right=0, max_right=4), "win", False, EFFORT)
     assert (found.lower, found.upper) == (Fraction(2, 3), Fraction(7, 9))

@@ -206,6 +206,7 @@ def test_an_exported_proof_passes_another_checker(tmp_path):
     assert checked.ok and checked.reached_empty
 
 
+@pytest.mark.slow
 def test_functions_too_large_to_save_are_not_called_verified(verdict):
     game = Game(players=40, won=lambda hats, moves: moves[0] == hats[0])
     record = {"format": 1} | solution_record(best_strategy(game, "win", False, SearchOptions()))

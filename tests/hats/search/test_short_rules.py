@@ -9,8 +9,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.games import brute_force, games
 from support.solving import best_strategy
 
@@ -55,7 +56,7 @@ def assert_written_alike(solved, game, plan):
     assert value_of(game, written) == value_of(game, strategy_of(plan, game))
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(games(most_players=3), st.integers(0, 999))
 def test_a_written_table_scores_the_same(solved, game, seed):
     assert_written_alike(solved, game, at_random(game, seed))

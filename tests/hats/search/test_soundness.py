@@ -6,8 +6,9 @@ import random
 from contextlib import closing
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.games import brute_force, games, tiny
 from support.optimum import TooMany, optimum
 from support.solving import best_strategy
@@ -30,8 +31,8 @@ from hatlab.search.saved.records import write
 from hatlab.search.search import Search
 from hatlab.search.turns import Pace
 
-MANY = settings(max_examples=settings().max_examples * 2)
-FEW = settings(max_examples=settings().max_examples // 2)
+MANY = examples(120)
+FEW = examples(30)
 
 
 @st.composite
@@ -196,6 +197,7 @@ def test_slices_agree_with_a_proof(palettes):
     assert by_slices.proved
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "words"), [(5, 7), (6, 12), (9, 62)])
 def test_local_search_finds_the_smallest_covering_codes(players, words):
     question = HatQuestion(Game(players=players, passing=True, max_wrong=0), "win")

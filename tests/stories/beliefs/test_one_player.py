@@ -10,6 +10,7 @@ from fractions import Fraction as F
 from pathlib import Path
 
 import pytest
+from support.examples import seeds
 
 import hatlab
 from hatlab import InputError
@@ -124,7 +125,7 @@ def best_by_recursion(hostile, rounds, odds, effect, pay):
     return worth([(at, 1 if hostile else F(each, sum(odds))) for at, each in enumerate(odds)], rounds)
 
 
-@pytest.mark.parametrize("batch", range(6))
+@pytest.mark.parametrize("batch", seeds(6, quick=1))
 def test_random_stories_get_the_best_value_with_evidence(batch):
     for seed in range(25 * batch, 25 * batch + 25):
         params = random_tables(seed)

@@ -6,7 +6,8 @@ import random
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
+from support.examples import examples
 from support.stories import load, plain_value, sources
 
 from hatlab.core.strategy import Strategy
@@ -94,7 +95,7 @@ def searched(question, method):
     return search.state
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(sources(most_steps=7))
 def test_solve_finds_and_proves_the_best_of_all_strategies(source):
     question, story = small_question(source), load(source)[0]
@@ -117,7 +118,7 @@ def test_branching_is_exact_where_players_forget_and_scores_are_random():
     assert splits > 25
 
 
-@settings(max_examples=30)
+@examples(30)
 @given(sources(most_steps=7, hostile=False))
 def test_every_model_gives_every_strategy_its_value(source):
     question = small_question(source)
@@ -134,7 +135,7 @@ def test_every_model_gives_every_strategy_its_value(source):
         assert {each.value(each.outlook(dict(enumerate(choices)))) for each in circuits} == {value}
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(sources(most_steps=7))
 def test_the_clauses_for_a_perfect_strategy_hold_just_when_there_is_one(source):
     from pysat.solvers import Cadical195

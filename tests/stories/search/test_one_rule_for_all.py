@@ -8,6 +8,7 @@ import sys
 from fractions import Fraction
 
 import pytest
+from support.examples import seeds
 from support.stories import load
 
 import hatlab
@@ -40,7 +41,7 @@ def story(warden, *, seed=0):
 """
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(12, quick=1))
 def test_each_method_keeps_to_one_rule(seed):
     story = load(RANDOM_SCORES, seed=seed)[0]
     rules = (Strategy(lambda me, by=by: by[me.told["fact"]]) for by in itertools.product(range(3), repeat=3))

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.stories import load, sources
 
 import hatlab
@@ -45,7 +46,7 @@ def assert_written_alike(source, seed):
     assert replay(story, Strategy(written)).expected == solving.unfolded().question.score(plan)[0]
 
 
-@settings(max_examples=15)
+@examples(15)
 @given(sources(dice=False), st.integers(0, 999))
 def test_a_written_strategy_scores_the_same(source, seed):
     assert_written_alike(source, seed)

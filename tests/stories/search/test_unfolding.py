@@ -3,7 +3,8 @@
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
+from support.examples import examples
 from support.stories import load, plain_value, sources, story_of
 
 from hatlab.core.story import StoryView
@@ -14,7 +15,7 @@ from hatlab.stories.search import unfolding
 from hatlab.stories.search.unfolding import unfold
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(sources(most_steps=5, dice=False))
 def test_a_strategy_is_worth_the_same_in_the_tree(source):
     story, strategy = load(source)
@@ -58,7 +59,7 @@ def test_progress_rises_and_is_never_complete_before_the_end():
 
 
 @pytest.mark.parametrize("steps", [0, 10**9])
-@settings(max_examples=10)
+@examples(10)
 @given(source=sources(most_steps=5, dice=False))
 def test_the_graph_of_states_gives_the_same_tree_as_replay(steps, source):
     """A lot of 300 comes first, so that the graph can be given up midway."""

@@ -4,8 +4,9 @@ import itertools
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.stories import load, plain_value, sources
 
 from hatlab import InputError, LimitError
@@ -76,14 +77,14 @@ def sampled(story, strategy):
     return inlined == [True], isinstance(plain, list)
 
 
-@settings(max_examples=50)
+@examples(50)
 @given(inlinable(hostile=False))
 def test_inlined_runs_are_the_plain_ones(source):
     inlined, is_legal = sampled(*load(source))
     assert inlined == is_legal
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(inlinable())
 def test_inlined_replay_gives_the_plain_value(source):
     story, strategy = load(source)
@@ -119,7 +120,7 @@ def test_what_the_guards_must_catch(lines, guess, monkeypatch):
     sampled(*load(f"def story(warden, *, n=2):\n    {lines}\nguess = lambda me: {guess}"))
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(sources(), st.integers(2, 30))
 def test_pieces_add_up_to_the_whole(source, pieces):
     story, strategy = load(source)

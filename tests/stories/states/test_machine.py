@@ -4,8 +4,9 @@ import random
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.stories import load
 
 from hatlab import InputError
@@ -209,7 +210,7 @@ def agrees(story, chance, runs=25):
     return graph
 
 
-@settings(max_examples=30)
+@examples(30)
 @given(st.integers(0, 2**32))
 def test_random_stories_go_as_they_do_plainly(seed):
     chance = random.Random(seed)

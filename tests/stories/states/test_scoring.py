@@ -4,8 +4,9 @@ import math
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.stories import load, sources
 
 from hatlab import LimitError
@@ -54,7 +55,7 @@ READS = [
 ]
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(sources(), st.none() | st.lists(st.sampled_from(READS), min_size=1, max_size=2))
 def test_the_value_is_that_of_replay(source, reads):
     if reads:

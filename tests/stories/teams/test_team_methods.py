@@ -6,8 +6,9 @@ import random
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
+from support.examples import examples, seeds
 from support.stories import load, sources
 
 from hatlab.runtime.errors import Declined, InputError
@@ -135,14 +136,14 @@ def one_method(request, monkeypatch):
 
 
 @pytest.mark.parametrize("same_rule", [False, True])
-def test_the_ladder_finds_the_best_score_against_an_enemy(one_method, same_rule):
-    for seed in range(8):
-        story, _ = load(RANDOM_TEAM, seed=seed, hostile=True)
-        state = climbed(graph_of(story, same_rule))
-        assert state.lower.value == state.upper.value == best_on_tree(story, same_rule), seed
+@pytest.mark.parametrize("seed", seeds(8, quick=3))
+def test_the_ladder_finds_the_best_score_against_an_enemy(one_method, same_rule, seed):
+    story, _ = load(RANDOM_TEAM, seed=seed, hostile=True)
+    state = climbed(graph_of(story, same_rule))
+    assert state.lower.value == state.upper.value == best_on_tree(story, same_rule)
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(sources(most_steps=6, dice=False), st.booleans(), st.booleans())
 def test_any_story_is_scored_and_bounded_as_on_its_tree(source, all_hostile, same_rule):
     story, _ = load(source.replace("pick(range(2))", "worst(range(2))") if all_hostile else source)
@@ -162,19 +163,17 @@ def test_any_story_is_scored_and_bounded_as_on_its_tree(source, all_hostile, sam
 
 
 @pytest.mark.parametrize("order", [(0, 1, 0), (0, 1, 0, 1), (0, 1, 2, 0), (1, 0, 0, 1)])
-def test_each_pass_over_histories_bounds_the_best_and_the_last_finds_it(order):
-    for seed in range(8):
-        story, _ = load(RANDOM_TEAM, seed=seed, order=order)
-        graph, best = graph_of(story), best_on_tree(story)
-        search = OccupancySearch(process := to_the_end(process_of(graph)))
-        for turn in range(len(process.turns), -1, -1):
-            search.sharpen(turn)
-            bound, (worth, rules) = to_the_end(search.bound()), to_the_end(search.strategy())
-            assert worth <= best * process.scale <= bound, seed
-            assert (
-                graph.played(to_the_end(search.choices(graph, rules)).__getitem__)[0] * process.scale == worth
-            )
-        assert worth == bound, seed
+@pytest.mark.parametrize("seed", seeds(8, quick=3))
+def test_each_pass_over_histories_bounds_the_best_and_the_last_finds_it(order, seed):
+    story, _ = load(RANDOM_TEAM, seed=seed, order=order)
+    graph, best = graph_of(story), best_on_tree(story)
+    search = OccupancySearch(process := to_the_end(process_of(graph)))
+    for turn in range(len(process.turns), -1, -1):
+        search.sharpen(turn)
+        bound, (worth, rules) = to_the_end(search.bound()), to_the_end(search.strategy())
+        assert worth <= best * process.scale <= bound
+        assert graph.played(to_the_end(search.choices(graph, rules)).__getitem__)[0] * process.scale == worth
+    assert worth == bound
 
 
 @pytest.mark.parametrize("spelling", TIGERS)
