@@ -3,9 +3,8 @@
 import operator
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.examples import examples
 from support.mutants import mutants, refuted
 from support.protocols import ask, built_in, counter, ready, written
 
@@ -146,11 +145,10 @@ FAIR = [
 ]
 
 
-@pytest.mark.hypothesis
 def test_a_proof_on_random_tables_agrees_with_the_search(little_effort):
     proved = []
 
-    @examples(30)
+    @settings(max_examples=30)  # enough for both outcomes
     @given(st.dictionaries(st.integers(0, 23), st.integers(0, 8), max_size=3), st.integers(2, 4))
     def agrees(changes, players):
         protocol = ready(Trader, players, moves=tuple(changes.get(*pair) for pair in enumerate(FAIR)))

@@ -7,8 +7,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
+from support.examples import examples
 from support.games import brute_force
 from support.solving import best_strategy
 
@@ -56,12 +57,19 @@ def games_and_teams(draw):
     return game, draw(st.sampled_from([[team], [team], [team[::2], team[1::2]]])), draw(st.integers(0, 2))
 
 
+@pytest.mark.hypothesis
 @pytest.mark.parametrize("name", WITH_THEOREMS)
 def test_a_theorem_gives_the_referees_value_or_declines(name, monkeypatch):
     monkeypatch.setattr(plans, "FEW_TURNS", 0)
     applied = []
 
-    @settings(max_examples=150)  # with fewer, some theorems never apply
+    @examples(150)
+    @example((Game(players=3, passing=True), [[0, 1, 2]], 2))  # these make sure that each theorem applies
+    @example((Game(players=3, passing=True), [[0, 1, 2]], 1))
+    @example((Game(players=3, turns="in-order"), [[0, 1, 2]], 1))
+    @example((Game(players=3, turns="in-order", passing=True), [[0, 1, 2]], 1))
+    @example((Game(players=3, turns="rounds", rounds=4), [[0, 1, 2]], 1))
+    @example((Game(players=3, colors=3), [[0, 1, 2]], 1))
     @given(games_and_teams())
     def agree(drawn):
         game, teams, number = drawn
