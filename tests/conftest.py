@@ -21,13 +21,17 @@ def pytest_configure(config):
     os.environ["HATLAB_CACHE"] = str(config.rootpath / ".pytest_cache" / "compiled")
     # Under PYTHONDONTWRITEBYTECODE, each of the many processes would compile hatlab afresh.
     compileall.compile_dir(config.rootpath / "src", quiet=2)
-    gc.disable()
 
 
-def pytest_collection_finish():
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
     """Modules and tests last for the whole run, so the garbage collector need not keep visiting them."""
-    gc.freeze()
-    gc.enable()
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.hookimpl(tryfirst=True)
