@@ -1,4 +1,4 @@
-"""Sentences as lists of words, worlds and deals. A terminal writes each piece out, and a page draws some."""
+"""Sentences made of pieces: words, worlds and deals. A terminal prints them all, and a page draws some."""
 
 import dataclasses
 import reprlib
@@ -48,7 +48,7 @@ class Numbered:
 
 @dataclass(frozen=True)
 class Mind:
-    """The worlds that an agent holds possible, as their parts, with `more` left out. It is only drawn."""
+    """Some of the worlds that an agent holds possible, with `more` left out. Only a page shows this."""
 
     agent: str
     worlds: tuple[tuple[str, ...], ...]

@@ -1,4 +1,8 @@
-"""Generate and test: rewordings of a dialogue with no answer or many. A hint is given only if it works."""
+"""Hints for a dialogue that has no answer or many, found by generate and test.
+
+Each candidate rewords the dialogue, by splitting a statement at `&` or changing `knows` to `knew`. It is
+offered only if running the reworded dialogue gives an answer where there was none, or fewer answers.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

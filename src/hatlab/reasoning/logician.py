@@ -1,4 +1,4 @@
-"""Perfect reasoning as a strategy."""
+"""The strategy of a perfect logician, who names a colour once it is the only one that fits what is known."""
 
 from __future__ import annotations
 

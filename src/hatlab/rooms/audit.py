@@ -1,4 +1,8 @@
-"""A replay test for hidden state in a protocol that the reader does not understand. It proves nothing."""
+"""A replay test for hidden state, for protocols that `rooms/reader` does not understand.
+
+It records the visits of one run, and repeats them in reverse order. A different answer shows that the
+protocol keeps state outside its fields. Passing the test proves nothing.
+"""
 
 import random
 from collections.abc import Callable

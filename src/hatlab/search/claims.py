@@ -1,4 +1,7 @@
-"""Whether a saved result holds. Its rules say what is claimed; all else in it is checked or ignored."""
+"""The check of a saved result, which scores its strategy again and checks the evidence for its upper bound.
+
+The rules in the file say what is claimed. Everything else in it is either checked or ignored.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Running a search to its end, offering the best answer so far whenever a bound moves."""
+"""The main loop of an anytime search, which offers the best answer so far whenever a bound moves."""
 
 import time
 from collections.abc import Callable

@@ -1,4 +1,8 @@
-"""Optimisation by a ladder of decision problems: the highest level at which a sure win exists."""
+"""Optimisation as a series of decision problems, each of which asks for a sure win at one level.
+
+A level is a target, such as a score or a number of colours. The search works up from the lowest level that is
+still open, and stops when none is left or it has given up on the lowest few.
+"""
 
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""All that the search asks of a family of puzzles."""
+"""The interface between a family and the search methods, which see a puzzle only as a `Question`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping

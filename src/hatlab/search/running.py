@@ -1,4 +1,4 @@
-"""A search that can be stopped, and that goes on from its `--out` file."""
+"""Starting a search in a worker under a time limit, and resuming from and saving to its `--out` file."""
 
 import time
 from collections.abc import Callable

@@ -40,7 +40,7 @@ class Search(Generic[Asked]):
         if not self.state.proved:  # the opening may have reached the ceiling
             yield from self._steps(self.methods)
         if self.state.too_large and self.state.closed and not self.state.proved:
-            yield from self._steps({cadical.run: Pace()})  # its formula is smaller now that the budget is
+            yield from self._steps({cadical.run: Pace()})  # a better lower bound makes its formula smaller
 
     def _steps(self, methods: Schedule[Asked]) -> Steps:
         turns = in_turn([self._findings(method) for method in methods], list(methods.values()))

@@ -1,4 +1,7 @@
-"""Sharing one thread among tasks that pause often."""
+"""Cooperative multitasking: tasks are generators that share one thread, and pause by yielding.
+
+`in_turn` is a weighted fair scheduler. It always resumes the task that has had the least time for its share.
+"""
 
 import heapq
 from collections.abc import Generator, Iterator, Sequence

@@ -1,4 +1,8 @@
-"""The least and the highest score of a story that is too large to unfold, from its code alone."""
+"""Bounds on the scores of a story that is too large to unfold, found from its code alone.
+
+Type inference first tries to show that the story returns only a win or a loss. Otherwise the range comes from
+symbolic execution, in `stories/symbolic/relaxation`.
+"""
 
 import ast
 import bisect

@@ -1,4 +1,4 @@
-"""The plan of a strategy with dice, and the checks of a bound that covers such strategies."""
+"""Strategies with dice (behavioural strategies) as plans, and the checks of upper bounds that cover them."""
 
 import pkgutil
 from collections.abc import Hashable, Mapping, Sequence

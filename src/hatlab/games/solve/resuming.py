@@ -1,4 +1,7 @@
-"""What holds of a saved result when the puzzle itself is at hand, and can score what the file only names."""
+"""Checking a saved result before `solve` goes on from it.
+
+Unlike `verify`, this has the puzzle itself, so it can also score a strategy that the file only names.
+"""
 
 import math
 from contextlib import suppress

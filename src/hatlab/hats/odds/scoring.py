@@ -38,7 +38,7 @@ from hatlab.symbolic.space import Condition
 
 
 class PolynomialOdds(NamedTuple):
-    """The odds of all games, of those won, and of each as often as it has right guesses."""
+    """The total odds of all games, of the games won, and of all games weighted by their right guesses."""
 
     total: Poly
     won: Poly

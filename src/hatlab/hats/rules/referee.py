@@ -32,7 +32,7 @@ class PlayedGame:
 
 
 class AskingWarden(Protocol):
-    """What a hat game needs of a story's warden. Any `core.warden.AskingWarden` will do."""
+    """What a hat game needs of a story's warden. Any `core.warden.Warden` will do."""
 
     def tell(self, who: int, /, **facts: Any) -> None: ...
 

@@ -87,7 +87,7 @@ class SymbolicGame:
         return turn
 
     def _simplest(self, player: int, move: Any) -> Any:
-        """A guess that is always right is the hat itself, which later players can reckon with cheaply."""
+        """A guess that is always right is replaced by the hat, which keeps later diagrams small."""
         if not self.game.timetable.one_by_one or kinds_of(move) != {int}:
             return move
         hat = self.deals.hats[player]

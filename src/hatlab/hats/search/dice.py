@@ -1,4 +1,8 @@
-"""A hat game as a tree of views, for the search of strategies with dice."""
+"""A hat game in extensive form, which is the game tree that `search/dice` works on.
+
+Chance deals the hats at the root. Players who move at once are asked one after another, but none of their
+views holds the others' moves in that turn. Equal subtrees are stored once.
+"""
 
 from collections.abc import Hashable
 

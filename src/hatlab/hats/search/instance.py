@@ -51,7 +51,7 @@ class HatInstance(Instance):
 
     @property
     def question(self) -> HatQuestion:
-        """For `fewest-right`, its scores give that number beside the average."""
+        """For `fewest-right` this asks about the average, and its `score` also gives the fewest right."""
         return HatQuestion(self.game, "win" if self.objective == "win" else "expected-right", self.same_rule)
 
     @property

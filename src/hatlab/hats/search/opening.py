@@ -1,4 +1,4 @@
-"""Where a search begins: the simple rules, and a user's own strategy."""
+"""The first bounds of a search, from quick constructions, quick theorems and the user's `--start`."""
 
 import random
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A hat game as the search for a rule plays it."""
+"""The adapter through which the search for a short rule (`synthesis`) plays a hat game."""
 
 import random
 from collections.abc import Hashable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""A game with a goal, and the features of its rules from which methods are chosen."""
+"""A hat game with a goal, and the tests of its rules that decide which search methods apply."""
 
 import math
 from collections import Counter

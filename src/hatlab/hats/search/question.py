@@ -1,4 +1,7 @@
-"""A hat game as the search sees it, with the kinds of evidence that only hat games have."""
+"""A hat game as a `Question`, which is the interface that the search methods work on.
+
+The checkers for the kinds of evidence that only hat games have are here too.
+"""
 
 import math
 from collections.abc import Generator, Iterator, Mapping, Sequence

@@ -1,4 +1,8 @@
-"""The methods that take turns at a hat game, and each one's share of the time."""
+"""The algorithm portfolio for hat games: the search methods, each with its start and its share of the time.
+
+A negative `wait` is a head start, in seconds. So a method with a very negative one in effect runs to its end
+before those with higher ones begin.
+"""
 
 from hatlab.hats.search.evidence import elimination, responses, slices
 from hatlab.hats.search.methods import codes, constructions, gluing, guessing_number, sat, subgraphs
@@ -18,7 +22,7 @@ def by_subgraphs(question: HatQuestion, state: SearchState) -> Findings:
 
 
 def by_cycles(question: HatQuestion, state: SearchState) -> Findings:
-    """These go first, as a single turn at a wide graph's own formula may take seconds."""
+    """Searches the graph's cycles. This comes early, as one turn on a wide graph may take seconds."""
     methods = {**WHOLE_GAME_METHODS, sat.within_symmetry: Pace(wait=-0.05, share=3)}
     return subgraphs.on_teams(question, state, subgraphs.bare_cycles, methods)
 

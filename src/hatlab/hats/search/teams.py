@@ -1,4 +1,4 @@
-"""Groups of players who see enough of each other to play as a team."""
+"""Cliques and other groups of players in the sight graph, who see enough of each other to play as a team."""
 
 import itertools
 from collections.abc import Iterator

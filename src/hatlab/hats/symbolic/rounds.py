@@ -53,7 +53,7 @@ def moves_by_traces(deals: Deals, strategy: Strategy) -> list[Any] | None:
 
 @dataclass(frozen=True)
 class Trace:
-    """The moves `made` so far, right only `within` these deals. Their `history` may be forgotten."""
+    """The moves `made` so far, valid only on the deals `within`. `history` is `None` once traces merge."""
 
     within: Condition
     made: Turn
@@ -67,9 +67,10 @@ def _key_of(turn: Turn) -> Hashable:
 
 @dataclass
 class _Situation:
-    """What is heard in several rounds, and what each player then `says`, as a function of the round.
+    """What has been heard, where that is the same in several rounds. `says` depends on the round.
 
-    `lately` is the history without its opening silence, whose length is all that differs.
+    `lately` is the history without its opening rounds of silence. Only their number differs between the
+    rounds.
     """
 
     made: Turn
@@ -92,7 +93,7 @@ class _View(SymbolicHatView):
 
 
 class _Answers:
-    """For a strategy that does not roll: one that does is declined."""
+    """Runs the strategy, and reuses its answers across rounds. A strategy that rolls is declined."""
 
     def __init__(self, deals: Deals, strategy: Strategy) -> None:
         self._deals, self._space, self._strategy = deals, deals.space, strategy
@@ -101,7 +102,7 @@ class _Answers:
         self._met: dict[Hashable, _Situation] = {}
         self._shares = True
         self.reads_history = False
-        """Whether the strategy has done so yet."""
+        """Whether the strategy has read `me.history` so far."""
 
     def in_round(self, round: int, trace: Trace, waiting: Mapping[int, Condition]) -> dict[int, list[Case]]:
         """For each of those `waiting`: each word that they say, and where. It is right only in the trace."""
@@ -147,7 +148,7 @@ class _Answers:
         return tuple(heard_in(self._deals, turn) for turn in turns)
 
     def _any_history(self, lately: Sequence[Turn] | None) -> Box:
-        """As much silence as the round leaves room for, and then these turns."""
+        """The history as a function of the round: enough rounds of silence, and then the turns `lately`."""
         later = [(self._space.true, heard) for heard in self._history(lately)]
         rounds = range(len(later) + 1, self._deals.game.rounds)
         past = [self._rounds_past.among(range(least, rounds.stop)) for least in rounds]
@@ -155,7 +156,7 @@ class _Answers:
 
 
 def _joined(traces: Sequence[Trace]) -> list[Trace]:
-    """Those that differ only in when things were said become one."""
+    """Merges the traces that differ only in when things were said."""
     joined: dict[Hashable, Trace] = {}
     for trace in traces:
         same = joined.get(key := _key_of(trace.made))
@@ -207,7 +208,7 @@ class _TracePartition:
             yield Trace(within, made, None if trace.history is None else (*trace.history, turn))
 
     def _ways(self, within: Condition, said: Mapping[int, list[Case]]) -> list[tuple[Condition, set[Any]]]:
-        """The deals, parted by which words anyone says."""
+        """Partitions the deals `within` by the set of words that are said on them."""
         places: dict[Hashable, list[Condition]] = {}
         for cases in said.values():
             for word, at in cases:
@@ -228,7 +229,7 @@ class _TracePartition:
         return ways
 
     def _simplest(self, player: int, within: Condition, cases: Sequence[Case]) -> Any:
-        """The move with these cases, and elsewhere `None`: if it can be, as a table over the player's hat."""
+        """The move with these cases, or else `None`. If possible, it is a table over the player's hat."""
         space, hat, table = self._space, self._deals.hats[player], {}
         space.keep_time()
         for color in hat.domain:

@@ -33,7 +33,7 @@ class SymbolicHatView(Provided):
         self._may_roll = False
         self.attribute = cache(self._attribute)  # type: ignore[method-assign]
         self.rolls: list[tuple[Condition, Drawn]] = []
-        """Each roll, after where it is made."""
+        """For each roll, the condition under which it is made, and its value."""
 
     def move(self, strategy: Strategy, asked: Condition) -> Any:
         """The move where the player is `asked`. It raises `Fails` if the referee would stop the game."""
@@ -115,7 +115,7 @@ def silent(space: Space, move: Any) -> Condition:
 
 
 def heard_in(deals: Deals, turn: Turn) -> Box:
-    """Made once for all the players and later turns."""
+    """One turn of `me.history`. It is cached, so that all players and later turns share it."""
     if (key := ("turn", id(turn))) not in (known := deals.space.interned):
         known[key] = _mapping(Heard, {player: _said(deals, turn[player]) for player in turn}), turn
     heard: Box = known[key][0]

@@ -24,7 +24,7 @@ ENDLESS = Calendar(opening=10**30)
 _LONGEST = 10**7
 
 UNFOLLOWED = -1
-"""In place of a memory: the result of the sequences of rolls that were too many to follow."""
+"""The memory number of an outcome that stands for all the sequences of rolls that were not followed."""
 Rolls = tuple[int, ...]
 Chance = int | Fraction
 
@@ -54,7 +54,7 @@ class CalendarError(Exception):
 
 
 class Moves:
-    """Memories go by number. A date is a day, folded by the `calendar`."""
+    """The outcomes of visits. Memories are numbered, and a *date* is a day folded by the `calendar`."""
 
     def __init__(self, protocol: Protocol, calendar: Calendar, budget: StepBudget) -> None:
         self.protocol, self.calendar, self.budget = protocol, calendar, budget
@@ -182,7 +182,7 @@ def _longer(rolls: Rolls, sides: int) -> Iterable[Rolls]:
 
 
 class _Script:
-    """Dice that stop the call at the first roll past the script, and keep the sides that it `wanted`."""
+    """Dice that give the listed rolls. A further roll stops the call, and `wanted` records its sides."""
 
     def __init__(self, rolls: Rolls) -> None:
         self._rolls, self.wanted = iter(rolls), 0

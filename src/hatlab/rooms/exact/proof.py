@@ -1,7 +1,10 @@
-"""Safety as reachability, and termination as the absence of a closed component of states.
+"""Model checking of a protocol: whether it is safe, whether it ends, and how long it takes.
 
-The days are folded by a calendar. Where a visit tells two folded days apart, the calendar is refined and the
-search starts again, as in counterexample-guided abstraction refinement.
+It is safe if no declaration can be reached while one prisoner is kept out. It ends, with probability 1, if a
+declaration can be reached from every reachable state.
+
+A calendar says which days count as alike, which keeps the days finite. Where a visit tells two such days
+apart, the calendar is refined and the search starts again (counterexample-guided abstraction refinement).
 """
 
 import math
@@ -29,7 +32,7 @@ NEEDS = Needs("the search of states", "players", "light", "switches", "flips", "
 
 @dataclass(frozen=True)
 class Timing:
-    """`trap` leads to where nobody can ever declare."""
+    """Whether a protocol ends, and how soon. `trap` is a run after which nobody can ever declare."""
 
     terminates: bool | None = None
     trap: Course | None = None
@@ -40,7 +43,7 @@ class Timing:
 
 
 class ModelChecker:
-    """Code that has an `obstacle` to being understood can only be refuted. No two of its days are alike."""
+    """Code with an `obstacle` is not understood. It can only be refuted, and no two days count as alike."""
 
     def __init__(self, protocol: Protocol) -> None:
         self._protocol, self.obstacle = protocol, obstacle(protocol)
@@ -53,7 +56,7 @@ class ModelChecker:
         self.states = 0
 
     def safety(self, share: float = 1) -> tuple[bool | None, Course | None]:
-        """A declaration is wrong just if somebody has not been in. So leave one out, and look for any."""
+        """Keep one prisoner out, so that every declaration is wrong, and search for a declaration."""
         budget = StepBudget("Trying every order of visits", self._steps * share)
         states = self._explore(budget, one_absent=True)
         if states is not None and states.declaration:

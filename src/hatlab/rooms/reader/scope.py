@@ -45,7 +45,7 @@ class Analysis(Heap, ABC):
 
 @dataclass(frozen=True)
 class Function:
-    """`home` is the function itself, or else the one in whose scope `outer` it is defined."""
+    """A function to read. `home` is its function object or, if it is nested, that of the outermost one."""
 
     syntax: FunctionSyntax
     home: FunctionType

@@ -1,6 +1,7 @@
-"""Many short runs of simulated annealing: some from fresh designs, and most from the best so far.
+"""Simulated annealing with restarts, over a population of protocols. `loop` has the inner loop.
 
-A fresh design's first run says little about where it leads, so each line of descent has a place of its own.
+A run starts from a fresh design, or goes on from one of the best so far. A design's first run says little
+about where it leads, so each start is kept as a `Lineage` of its own, even while others are better.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""Where annealing starts: known ways to count, in the encoding of a protocol that `loop` describes."""
+"""The protocols from which annealing starts. They are known ways to count, encoded as `loop` describes."""
 
 import random
 from collections.abc import Callable, Sequence

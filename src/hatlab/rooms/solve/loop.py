@@ -1,12 +1,14 @@
-"""Simulated annealing of a protocol's table. This is the compiled loop, and nothing that it says is trusted.
+"""The compiled inner loop of simulated annealing on a protocol's table. Its results are checked elsewhere.
 
-A prisoner's memory is a holding of tokens and a tag. The visitor picks up what switch 0 is worth, looks up a
-new tag and a setting, and pays for leaving switch 0 on. So one change to a night's worth changes both what
-is sent and what is understood. A table never says when to declare: a prisoner declares at each entry that
-cannot be reached while somebody is kept out.
+A prisoner's memory is a number of tokens (the *holding*) and a small state (the *tag*). On each night, switch
+0 is *worth* some tokens. A visitor who finds it on gains that many, then looks up a new tag and a setting in
+the table, and pays tokens to leave it on. So one change to a night's worth changes both the sender's and the
+receiver's part. A table never says when to declare: a prisoner declares at each entry that cannot be reached
+while somebody is kept out.
 
-A table has a row for each phase. A stage is an odd phase of one day, and then an even phase of any number.
-Phase 0 has no days unless it is the only one, and the last phase goes on for ever.
+A table has a row for each *phase*, which is a stretch of days. A stage is an odd-numbered phase of one day,
+and then an even-numbered phase of any length. Phase 0 has no days unless it is the only one, and the last
+phase goes on for ever.
 """
 
 import math

@@ -1,7 +1,8 @@
-"""Local search for odds: projected gradient ascent, in floats.
+"""Local search for a strategy with dice, by projected gradient ascent on the chances of its answers.
 
-The enemy's minimum is smoothed (log-sum-exp), less and less. This is plain Python, because every `solve`
-that dice could help makes a brief try, and must not wait for a library to load.
+The enemy's minimum is replaced by a smooth one (log-sum-exp), which is sharpened as the search goes on. This
+is plain Python on floats, because every `solve` that dice could help makes a brief try, and must not wait for
+a library to load.
 """
 
 import itertools
@@ -26,7 +27,7 @@ _SIDES = 100
 
 
 class Landscape:
-    """The value of every strategy, scaled to lie between 0 and 1."""
+    """The function that is maximised. A strategy's *height* is its value, scaled to lie between 0 and 1."""
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
@@ -60,7 +61,7 @@ class Landscape:
         return [each.index(min(each)) for each in choices]
 
     def climb(self, point: Point, steps: int = _STEPS) -> Iterator[Point]:
-        """The place after each step."""
+        """Gradient ascent from `point`. It yields the best point so far at each step."""
         levels = _SOFTNESS if self.tree.hostile else (0,)
         for softness in levels:
             stride, (worths, odds) = softness or 1, self._worths(point, softness)

@@ -1,4 +1,7 @@
-"""The exact value of a strategy with dice."""
+"""The exact value of a strategy with dice, by backward induction on the game tree.
+
+A question or a lot is worth the weighted mean of its children, and an enemy's choice is worth their minimum.
+"""
 
 import math
 from collections.abc import Callable, Mapping, Sequence

@@ -1,4 +1,8 @@
-"""One player's best average score: expectimax over exact odds on the states, by branch and bound."""
+"""One player's best average score, by expectimax search over beliefs, with branch and bound.
+
+A belief gives the exact odds of each state that the player may be in, and its value is worked out only once.
+An option is dropped as soon as its upper bound, from `counting`, is no better than the best option so far.
+"""
 
 from hatlab.search.turns import Task
 from hatlab.stories.beliefs.counting import Counting

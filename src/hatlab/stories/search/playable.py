@@ -1,4 +1,4 @@
-"""A story as the search for a rule plays it."""
+"""The adapter through which the search for a short rule (`synthesis`) plays a story."""
 
 import random
 from collections import Counter

@@ -1,4 +1,4 @@
-"""A story as the search sees it."""
+"""A story's game tree as a `Question`, which is the interface that the search methods work on."""
 
 import math
 from collections import Counter
@@ -23,7 +23,7 @@ _MOST_STEPS_TO_COUNT = 20_000  # CaDiCaL adds up in unary
 
 @dataclass(frozen=True)
 class StoryQuestion(Question):
-    """The tree's views are spelled."""
+    """The tree's views must be spelled as a file holds them (see `games/tables/spelling`)."""
 
     tree: Tree
 

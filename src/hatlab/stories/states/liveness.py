@@ -45,8 +45,9 @@ class _Exits(NamedTuple):
 
 
 class Liveness:
-    """`at_start` and `after` hold the uses to come. A `shared` variable lives while any mention is to come.
+    """The uses still to come, at the function's start (`at_start`) and after each site (`after`).
 
+    Assigning to a `shared` variable does not end its life: it is live while any mention of it is to come.
     `of_argument(function, position)` says what a helper may do with an argument.
     """
 
@@ -129,7 +130,7 @@ class Liveness:
                 yield from self._uses(part, gentle.get(part, how if isinstance(node, ast.keyword) else _ANY))
 
     def _gentle_uses(self, node: ast.AST) -> dict[ast.AST, frozenset[Use]]:
-        """The operands that are known to be put to less than every use."""
+        """The operands whose uses are known, with those uses. Any other may be used in every way."""
         match node:
             case ast.Subscript(of, _, ast.Load()) | ast.UnaryOp(ast.Not(), of) | ast.IfExp(of):
                 return {of: _LOOK}

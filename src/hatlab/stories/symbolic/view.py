@@ -40,7 +40,7 @@ Options = range | Entries
 
 
 class Told(NamedTuple):
-    """On the runs that came by `trail`, each player learnt these facts where their condition holds."""
+    """One `tell`. On the runs that meet `trail`, each player learns `facts` where their condition holds."""
 
     trail: PathCondition
     players: Mapping[Player, Condition]
@@ -48,7 +48,7 @@ class Told(NamedTuple):
 
 
 def freeze(run: Flow, value: Any) -> Any:
-    """As `core.facts.frozen` does. What it gives owes nothing to the run's variables."""
+    """An immutable copy, as `core.facts.frozen` makes. Later changes to the value do not affect it."""
     if is_flat(value) or isinstance(value, LongText):
         return value
     if isinstance(value, Unknown):
@@ -72,7 +72,7 @@ def _frozen_entries(run: Flow, entries: Entries) -> Entries:
 
 
 class Memory:
-    """What one player knows. At a later question on the same trail, it reads only the effects since."""
+    """What one player knows. While the path condition stays the same, only new effects are read."""
 
     def __init__(self, who: Player) -> None:
         self.who = who
@@ -80,8 +80,8 @@ class Memory:
 
     def _start(self, trail: PathCondition | None) -> None:
         self._trail = trail
-        self._read: int = 0  # of the effects
-        self._merged: int = 0  # of the history
+        self._read: int = 0  # how many of the run's effects have been read
+        self._merged: int = 0  # how much of the history `latest` has taken in
         self._history: list[Guarded] = []
         self._order: list[Guarded] = []
         self._slots: dict[str, Guarded] = {}
@@ -117,7 +117,7 @@ class Memory:
 
 
 class SymbolicView(Provided):
-    """`asking` is the story's run, at the question."""
+    """The `me` of one question. `asking` is the story's run, at the point where it asks."""
 
     def __init__(
         self, story: Story, layout: VariableLayout, asking: Flow, memory: Memory, name: str, options: Options

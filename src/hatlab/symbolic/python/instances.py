@@ -1,4 +1,8 @@
-"""Objects whose class says what they do: which classes are followed, and how Python picks a method."""
+"""Python's data model for users' objects: which classes can be followed, and the dispatch of special methods.
+
+For example, `a + b` tries `a.__add__` and then `b.__radd__`, as Python does. A class that defines a hook such
+as `__getattr__` or `__new__` is not followed.
+"""
 
 from abc import ABCMeta
 from dataclasses import dataclass
@@ -31,7 +35,7 @@ class HeapObject:
 
 @dataclass(eq=False)
 class Array(HeapObject):
-    """Its `state` is a list of NumPy scalars, which its views share. `places` says which stands where."""
+    """A NumPy array. `state` lists its scalars, and views share it. `places` has each cell's index there."""
 
     places: Any
     dtype: Any
@@ -79,7 +83,7 @@ def defined(classes: Any, name: str) -> Any:
 
 
 def special(value: Any, name: str) -> Any:
-    """An object's method `__name__`, unbound, or `None`."""
+    """The unbound special method of an object, such as `__len__` for "len", or `None`."""
     kind = object_class(value)
     found = defined(kind.__mro__, f"__{name}__") if kind else MISSING
     if found is MISSING:
@@ -90,7 +94,7 @@ def special(value: Any, name: str) -> Any:
 
 
 def ask(run: Flow, value: Any, name: str, *arguments: Any, gives: type | None = None) -> Any:
-    """Call an object's method `__name__`."""
+    """Call a special method of an object, such as `__len__` for "len". `gives` is the type required."""
     if not (method := special(value, name)):
         raise Declined(f"it needs __{name}__, which this {object_class(value).__name__} lacks")
     answer = run.call(method, value, *arguments)

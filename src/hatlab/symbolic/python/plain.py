@@ -24,7 +24,7 @@ from hatlab.symbolic.values import (
 
 
 def apply(run: Flow, function: Callable[..., Any], *arguments: Any) -> Any:
-    """For a function without effects that gives plain values."""
+    """Call `function` on every case of its arguments. It must have no effects, and return plain values."""
     arguments = tuple(flat(run, argument) for argument in arguments)
     roots = {argument.root for argument in arguments if isinstance(argument, Unknown)}
     if not roots:
@@ -67,7 +67,7 @@ def _checked(value: Any) -> Any:
 
 
 def flat(run: Flow, value: Any) -> Any:
-    """A value that cannot change, with any unknown parts drawn out into one unknown of plain values."""
+    """An immutable value as a table of plain values. A tuple of unknowns becomes one unknown tuple."""
     if is_flat(value):
         return value
     if isinstance(value, Unknown):
@@ -121,7 +121,7 @@ def _extended(space: Space, cases: list[Case], options: list[tuple[Any, Conditio
 
 
 def printable(value: Any) -> Any:
-    """The value, if its text is sure: that of a set shows an order which is not kept here."""
+    """The value itself. A set is declined, because its text shows an order that is not tracked here."""
     for each in value.table.values() if isinstance(value, Unknown) else [value]:
         if is_a(each, frozenset):
             raise Declined("it turns a set into text")

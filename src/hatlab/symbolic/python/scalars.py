@@ -1,4 +1,7 @@
-"""NumPy's scalars are plain values, on which NumPy itself operates. These are the short cuts through ints."""
+"""Tests and conversions that let the interpreter treat NumPy's integer scalars as Python's own integers.
+
+Otherwise a scalar is a plain value, and NumPy itself does the operation on each case.
+"""
 
 import operator
 from typing import Any

@@ -1,4 +1,8 @@
-"""Strings that spell out many draws, such as `"".join(map(str, coins))`."""
+"""Symbolic strings whose characters depend on many draws, such as `"".join(map(str, coins))`.
+
+Listing every possible string would take too long, so a `LongText` keeps one symbolic value for each
+character.
+"""
 
 from collections.abc import Iterator
 from typing import Any

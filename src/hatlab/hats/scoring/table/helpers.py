@@ -1,8 +1,8 @@
-"""Other cores, which take batches of views off this process's hands.
+"""Parallel calls of a strategy for the table engine: batches of views are sent to helper processes.
 
-They are used only for code that is known to be pure. Any other is called here alone, view after view, so
-that what it remembers or does cannot depend on the number of cores. If a helper fails in any way, this
-process asks again itself, so errors are always its own.
+Helpers are used only for code that is known to be pure. Any other code is called in this process, one view
+after another, so that its behaviour cannot depend on the number of cores. If a helper fails, this process
+repeats the batch, so every error is raised here.
 """
 
 import math
@@ -43,7 +43,7 @@ class Helpers(ExitStack):
         self._dismissed = workers == 1 or not pure
 
     def replies(self, batches: Iterator[ViewBatch]) -> Iterator[Replies]:
-        """For each batch in order. This process never waits: it would rather do a batch twice."""
+        """The replies to each batch, in order. This process repeats a batch rather than wait for it."""
         waiting: deque[tuple[ViewBatch, Future[Replies | None]]] = deque()
         while True:
             ahead = 1 if self._dismissed else self._ahead
@@ -111,7 +111,7 @@ class Helpers(ExitStack):
 
 
 def _replies_elsewhere(game: Game, strategy: Strategy, batch: ViewBatch) -> Replies | None:
-    """`None` if a move is not one that a copy would equal."""
+    """Runs in a helper. It gives `None` if a move is not a plain value, since a copy might not equal it."""
     histories = {past: tuple(map(Heard, history)) for past, history in batch.histories.items()}
     replies = Asker(game, strategy, is_pure=True).replies(replace(batch, histories=histories))
     return replies if all(is_plain(o.move) for each in replies.answers for o in each) else None

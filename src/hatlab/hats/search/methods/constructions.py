@@ -44,7 +44,7 @@ def run(question: HatQuestion, state: SearchState) -> Findings:
 
 
 def simple(question: HatQuestion, most_turns_to_table: int) -> Iterator[Candidate]:
-    """Those that need no search of the sight graph."""
+    """The constructions that can be proposed without listing the cliques of the sight graph."""
     if question.meets(_CONSTRUCTIONS):
         yield from _candidates(question, [some_clique(question.game)], most_turns_to_table)
     if question.goal != "sure-win":
@@ -129,7 +129,7 @@ def _by_sums(question: HatQuestion, teams: Teams) -> Proposals:
 
 
 def _by_sharing(question: HatQuestion, teams: Teams) -> Proposals:
-    """As many remainders of the total as can be get a winning number of bets."""
+    """Players bet on the remainder of the hats' total, spread so that as many remainders as possible win."""
     game = question.game
     if question.goal != "win" or (game.max_right is None and game.max_wrong is None):
         return

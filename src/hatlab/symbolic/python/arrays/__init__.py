@@ -1,4 +1,7 @@
-"""Simple NumPy. NumPy itself settles each shape and dtype, on stand-ins. What it would refuse is declined."""
+"""Symbolic NumPy arrays, whose cells may depend on the deal.
+
+NumPy itself works out each shape and dtype, on placeholder arrays. Whatever it would refuse is declined.
+"""
 
 from typing import Any
 
