@@ -50,3 +50,14 @@ def test_dice_are_searched_against_a_rare_enemy(solve):
 def test_a_rare_score_is_not_called_a_win(solve, monkeypatch, line):
     monkeypatch.setattr(StorySolving, "stages", lambda self: {})  # as in a story too large to unfold
     assert solve(line).objective == "expected-score"
+
+
+@pytest.mark.parametrize(("coins", "start"), [(2, None), (15, lambda me: 0)])
+def test_dice_are_searched_in_a_team_with_a_rare_enemy(tmp_path, monkeypatch, coins, start):
+    monkeypatch.setattr(StorySolving, "suits_rules", False)
+    source = STORY.format(ENEMY).partition("def guess")[0].replace("30", str(coins))
+    agree = "warden.ask(0, 'a', [0, 1]) == warden.ask(1, 'b', [0, 1])"
+    (file := tmp_path / "rare.py").write_text(source.replace("True", agree))
+    keys = {"maximize": "win", "same_rule": False, "options": SearchOptions(), "dice": True}
+    found = answer("solve", file, start=start, **keys).run(None)
+    assert (found.lower, found.upper, found.dice) == (Fraction(19999, 20000), Fraction(19999, 20000), True)

@@ -13,6 +13,7 @@ from hatlab.core.strategy import Strategy
 from hatlab.runtime.errors import InputError
 from hatlab.search.findings import SearchOptions
 from hatlab.stories.replay import replay
+from hatlab.stories.search import solving
 from hatlab.stories.search.saved import read_strategy, verify
 from hatlab.stories.search.solving import StorySolving
 
@@ -121,3 +122,30 @@ def test_a_story_that_no_table_can_answer_is_refused(line, words):
     story, _ = load(f"import random\nseen = []\ndef story(warden):\n    {line}\n")
     with pytest.raises(InputError, match=words):
         StorySolving(story, SearchOptions(), tree_only=True).run(None)
+
+
+def test_saved_states_are_believed_where_the_tree_would_be_chosen(monkeypatch):
+    story, _ = load("""
+        def story(warden):
+            deck = warden.shuffle(range(4))
+            warden.tell(0, top=deck[0])
+            return warden.ask(0, "higher", [False, True]) == (deck[1] > deck[0])
+    """)
+    record = {"format": 1} | StorySolving(story, SearchOptions()).run(None).to_record()
+    assert record["states"]
+    monkeypatch.setattr(solving, "_FEW_ORDERS", 1)
+    held = StorySolving(story, SearchOptions()).believed(json.loads(json.dumps(record)))
+    assert (held.flaw, held.result.lower, held.result.optimal) == (None, Fraction(5, 6), True)
+
+
+def test_an_unlucky_run_is_no_sign_of_a_changeable_story():
+    story, _ = load("""
+        def story(warden):
+            warden.tell(0, enemy=(enemy := warden.worst([0, 1])))
+            answer = warden.ask(0, "enemy", [0, 1])
+            for _ in range(21):  # too many runs to replay
+                warden.pick([0, 1])
+            return warden.pick([0, 1]) == 1 and answer == enemy
+    """)
+    found = StorySolving(story, SearchOptions(), same_rule=True).run(None)
+    assert found.lower == found.upper == Fraction(1, 2)

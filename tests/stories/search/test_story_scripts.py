@@ -61,3 +61,10 @@ def test_values_and_names_that_python_cannot_write_down(most_work, monkeypatch):
 def test_check_takes_the_file(tmp_path):
     best = hatlab.solve("tiger", out=tmp_path / "best.py")
     assert hatlab.check("tiger", tmp_path / "best.py").expected_score == best.lower
+
+
+def test_a_script_is_written_where_any_strategy_is_best():
+    story, _ = load("def story(warden):\n    return warden.worst([0, 1]) == warden.ask(0, 'side', [0, 1])")
+    found = (solving := StorySolving(story, SearchOptions())).run(None)
+    assert found.plan["form"] == "first-option"
+    assert replay(story, Strategy(guess_in([solving.script(found)]))).expected == found.upper == 0

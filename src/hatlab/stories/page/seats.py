@@ -149,7 +149,7 @@ class SeatSearch:
 
 
 class _Replay(Narrator):
-    """HeldRuns as far as the first question after these answers, whoever gave them."""
+    """Plays as far as the first question after these answers, whoever gave them."""
 
     def __init__(self, story: Story, strategy: Strategy, seed: int, answers: Sequence[int]) -> None:
         super().__init__(story, strategy, self._recorded)

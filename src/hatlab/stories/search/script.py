@@ -26,9 +26,14 @@ _ABOUT_FORKS = (
 
 def script_of(result: Solution[StoryInstance], story: Story, puzzle: str) -> str:
     """This may play the story, so call it inside a worker."""
-    if (plan := result.plan)["form"] not in ("table", "odds", "decisions"):
+    if (plan := result.plan)["form"] == "decisions":
+        parts = _tree(plan)
+    elif plan["form"] in ("table", "odds"):
+        parts = _tables(plan, story)
+    elif plan["form"] == "first-option" and result.optimal:  # any strategy is as good as the best
+        parts = [scripts.guess_of(["return me.options[0]"])]
+    else:
         raise LimitError("the search found no strategy to write. Try a smaller size")
-    parts = _tree(plan) if plan["form"] == "decisions" else _tables(plan, story)
     return scripts.joined([scripts.heading(result, puzzle, subject_of(result), []), *parts])
 
 

@@ -55,6 +55,7 @@ _MOST_RUNS_OF_A_TABLE = 300_000
 _FEW_ORDERS, _LEAST_GAIN = 200, 50
 
 _BOUND_SECONDS = 5
+_CHANCE = "pick", "shuffle"
 _AT_RANDOM = Strategy(lambda me: me.options[me.roll(size_of(me.options))])
 _FIRST_OPTION = Strategy(lambda me: me.options[0])
 
@@ -68,7 +69,7 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
     def __post_init__(self) -> None:
         self._tree: TreeSearch | None = None
         self._too_large: LimitError | None = None
-        self._holds_graph = False
+        self._holds_states = False  # as a saved result does, whichever search would be chosen now
         self._met_a_score = self._met_an_enemy = False  # in runs that the samples may have missed
 
     def accepted(self) -> Self:
@@ -77,6 +78,8 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
             raise InputError(
                 "--maximize does not apply to solve on a story: it returns what is to be maximised"
             )
+        if self.dice and self.is_small:
+            self.first_bounds()  # which meets any enemy that the sample runs missed
         self.tree_only = self.rolls and (self.same_rule or self._rehearsal.runs <= _MOST_RUNS_WITH_DICE)
         return self
 
@@ -112,9 +115,10 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
         yield from tree.steps(state)
 
     def _search_graph(self, state: SearchState) -> Steps:
-        assert self._graph
+        if not (graph := self._graph):  # a rare enemy has been met since, so --dice now needs the tree
+            return
         with state.within_limits(), suppress(Declined):
-            yield from self._graph.steps(state, is_small=self.is_small, expects_chance=self._has_chance)
+            yield from graph.steps(state, is_small=self.is_small, expects_chance=self._has_chance)
         yield  # so that the last bounds are offered, and end the search if they meet
         if self._tree_comes_last:
             yield from self.search_tree(state)
@@ -139,7 +143,7 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
 
     @cached_property
     def _has_chance(self) -> bool:
-        return bool(self._events("pick", "shuffle"))
+        return bool(self._events(*_CHANCE))
 
     @cached_property
     def _search_of_states(self) -> BeliefSearch | GraphSearch | None:
@@ -149,16 +153,17 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
             return GraphSearch(self.rules, self.same_rule) if is_short else None
         if self.same_rule or not players or (self._has_chance and self._events("worst")):
             return None
-        orders = self._rehearsal.orders
-        if orders > STATES.most or (orders > _FEW_ORDERS and self._rehearsal.runs < _LEAST_GAIN * orders):
-            return None
-        return BeliefSearch(self.rules, *players)
+        return None if self._rehearsal.orders > STATES.most else BeliefSearch(self.rules, *players)
 
     @property
     def _beliefs(self) -> BeliefSearch | None:
         """Once it has declined the story, the tree is tried, and it is not asked again."""
         search = None if self.tree_only or self._tree or self._too_large else self._search_of_states
-        return search if isinstance(search, BeliefSearch) else None
+        if not isinstance(search, BeliefSearch):
+            return None
+        orders = self._rehearsal.orders
+        gains = orders <= _FEW_ORDERS or self._rehearsal.runs >= _LEAST_GAIN * orders
+        return search if gains or self._holds_states else None
 
     @property
     def _graph(self) -> GraphSearch | None:
@@ -194,7 +199,7 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
 
     def _holder(self, evidence: Data | None = None) -> TreeSearch | BeliefSearch | GraphSearch | None:
         """The search whose form of the story a result holds. That is the tree, unless the evidence is not."""
-        if self.tree_only or (self._tree and not (self._holds_graph or _is_about_states(evidence))):
+        if self.tree_only or (self._tree and not (self._holds_states or _is_about_states(evidence))):
             return self._tree
         search = self._search_of_states
         return search if search and search.instance else self._tree
@@ -213,6 +218,7 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
         return score.expected_score
 
     def restate_as(self, record: Data) -> None:
+        self._holds_states = bool(record.get("states") or record.get("graph"))
         with suppress(Declined, LimitError):
             if record["tree"]:
                 self.tree_only = True
@@ -220,7 +226,6 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
             elif record.get("states") and self._beliefs:
                 self._beliefs.restore(record["states"], self.first_bounds().upper.value)
             elif record.get("graph") and isinstance(self._search_of_states, GraphSearch):
-                self._holds_graph = True
                 to_the_end(self._search_of_states.expanded())
 
     def view_tree(self, limit: Limit) -> ViewTree:
@@ -297,7 +302,9 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
         strategy, is_table = Strategy(found.strategy), found.plan["form"] == "table"
         few = None if is_table and self.is_small else Rehearsal(self.rules, strategy).play_some()
         if few and (few.runs > (1_000_000 if is_table else 5_000) or few.seconds_each > 0.005):
-            agrees = not found.hostile or all(run.score >= found.least for run in few.told_runs)
+            # A run in which chance had a say may score less than the mean.
+            sure = (run for run in few.told_runs if all(each.action not in _CHANCE for each in run.events))
+            agrees = not found.hostile or all(run.score >= found.least for run in sure)
         else:
             agrees = replay(self.rules, strategy).expected == found.lower
         if not agrees:
