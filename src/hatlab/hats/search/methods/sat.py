@@ -10,7 +10,7 @@ automorphisms). These are few, and often good. Finding none proves nothing, so i
 import itertools
 import math
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -19,12 +19,12 @@ from hatlab.hats.search.models.symmetry import random_symmetry
 from hatlab.hats.search.question import HatQuestion
 from hatlab.runtime.errors import LimitError
 from hatlab.search.findings import Candidate, Findings, SearchState
-from hatlab.search.methods.cadical import refusal, verdicts
+from hatlab.search.methods import cadical
 from hatlab.search.models.formula import Formula
 from hatlab.search.turns import Rest, in_turn
 
-_MOST_DEALS = 20_000
-_FIRST_TURNS, _MOST_TURNS = 16, 80
+_FEW_DEALS, _MOST_DEALS = 1_000, 20_000
+_BRIEF_TURNS, _FIRST_TURNS, _MOST_TURNS = 3, 16, 80
 _SETTINGS: list[dict[str, int]] = [{}, {"stabilizeonly": 1}]  # either may be many times the quicker
 
 
@@ -45,9 +45,22 @@ def plain(question: HatQuestion, state: SearchState) -> Findings:
             elif verdict is None:
                 yield Rest(0) if turn == _FIRST_TURNS else None
             elif question.is_graph_game:  # in other games, the general formula gives a better bound
-                yield from refusal(question, solver, formula, recipe, 0)
+                yield from cadical.refusal(question, solver, formula, recipe, 0)
+            if verdict is None and turn == len(_SETTINGS):
+                yield from _brief_refutation(question, state)
             if verdict is not None or state.upper.value < 1:
                 return
+
+
+def _brief_refutation(question: HatQuestion, state: SearchState) -> Findings:
+    """On a small graph, the formula that is built for proofs may do at once what takes the plain one long."""
+    game, turns = question.game, 0
+    if question.is_graph_game and game.guesses == 1 and math.prod(game.colors_per_player) <= _FEW_DEALS:
+        with suppress(LimitError), closing(cadical.run(question, state)) as findings:
+            for finding in findings:
+                yield finding
+                if (turns := turns + (finding is None)) == _BRIEF_TURNS:
+                    return
 
 
 def _attempt(formula: Formula, settings: dict[str, int]) -> Generator[tuple[Any, bool | None], None, None]:
@@ -56,7 +69,7 @@ def _attempt(formula: Formula, settings: dict[str, int]) -> Generator[tuple[Any,
     with Cadical195(with_proof=True) as solver:
         solver.configure(settings)
         solver.append_formula(formula.clauses)
-        yield from ((solver, verdict) for verdict in verdicts(solver))
+        yield from ((solver, verdict) for verdict in cadical.verdicts(solver))
 
 
 def within_symmetry(question: HatQuestion, state: SearchState) -> Findings:
@@ -81,7 +94,7 @@ def within_symmetry(question: HatQuestion, state: SearchState) -> Findings:
         except LimitError:
             continue
         with Cadical195(formula.clauses) as solver:
-            for verdict in itertools.islice(verdicts(solver), 1 + attempt // 40):
+            for verdict in itertools.islice(cadical.verdicts(solver), 1 + attempt // 40):
                 plan = verdict and model.plan(set(solver.get_model()))
                 yield Candidate(plan, "CaDiCaL within a symmetry") if plan else None
 
