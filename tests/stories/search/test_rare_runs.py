@@ -46,6 +46,12 @@ def test_dice_are_searched_against_a_rare_enemy(solve):
     assert found.upper >= found.lower
 
 
+def test_an_enemy_that_was_not_met_is_not_ruled_out(solve, monkeypatch):
+    monkeypatch.setattr(StorySolving, "stages", lambda self: {})
+    monkeypatch.setattr("hatlab.games.solve.given.own_strategies", lambda solving: iter(()))
+    assert solve(ENEMY).to_dict()["hostile"] is None
+
+
 @pytest.mark.parametrize("line", ["return 5000", "return 0.5"])
 def test_a_rare_score_is_not_called_a_win(solve, monkeypatch, line):
     monkeypatch.setattr(StorySolving, "stages", lambda self: {})  # as in a story too large to unfold

@@ -79,8 +79,9 @@ class Solution(Bounded, Generic[About]):
         return self.objective == "expected-score"
 
     @property
-    def hostile(self) -> bool:
-        return self.instance.hostile
+    def hostile(self) -> bool | None:
+        """Whether an enemy has a say. It is `None` if none was met, but not every run has been seen."""
+        return self.instance.hostile or (None if self.instance.lacks_rules else False)
 
     @property
     def dice(self) -> bool:
