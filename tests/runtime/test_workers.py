@@ -1,6 +1,7 @@
 import itertools
 import os
 import signal
+import threading
 import time
 from contextlib import closing
 from functools import partial
@@ -71,6 +72,27 @@ def test_results_errors_and_laziness(where, jobs):
         endless = itertools.count()
         assert len(list(itertools.islice(pool.map(jobs.square, endless), 5))) == 5
         assert next(endless) < 20
+
+
+@pytest.mark.slow
+def test_a_cluster_answers_while_dasks_callback_thread_is_held_up(jobs):
+    held, answered, gave_up = threading.Event(), threading.Event(), threading.Event()
+
+    def hold(future):
+        held.set()
+        if not answered.wait(60):
+            gave_up.set()
+
+    with local_cluster(1) as cluster:
+        from distributed import Client
+
+        with Client(cluster.scheduler_address, set_as_default=False) as other:
+            other.submit(abs, 1).add_done_callback(hold)
+            assert held.wait(60)
+            with open_pool(scheduler=cluster.scheduler_address) as pool:
+                found = dict(pool.map(jobs.square, [3]))
+            answered.set()
+    assert found == {0: 9} and not gave_up.is_set()
 
 
 @pytest.mark.slow

@@ -45,7 +45,6 @@ class Cluster(Pool):
         self._log_levels = {log: log.level for log in map(logging.getLogger, _LOGS)}
         for log in self._log_levels:
             log.setLevel(logging.CRITICAL + 1)  # we say what went wrong, without its tracebacks
-        self._pending: set[Any] = set()  # Dask forgets a job once nothing refers to it
         self._threads, self._counted = 0, -float("inf")
 
     @property
@@ -73,22 +72,20 @@ class Cluster(Pool):
     def _submit(self, job: Callable[[], T], terms: Terms, work: str | None) -> futures.Future[T]:
         done: futures.Future[T] = futures.Future()
 
-        def finish(remote: Any) -> None:
+        async def finish(remote: Any) -> None:
             try:
-                failed, content = remote.result()
+                failed, content = await remote
                 (done.set_exception if failed else done.set_result)(unpack(content))
             except BaseException as error:
                 done.set_exception(self._explained(error))
-            finally:
-                self._pending.discard(remote)
 
         packed = pack(job)
         try:
             remote = self._client.submit(_on_cluster, versions(), packed, terms, work, pure=False)
         except Exception as error:
             raise self._explained(error) from None
-        self._pending.add(remote)
-        remote.add_done_callback(finish)
+        # Dask runs all clients' done-callbacks in one thread, where a wait on a closed client never ends.
+        self._client.loop.add_callback(finish, remote)
         return done
 
     def _explained(self, error: BaseException) -> HatlabError:
