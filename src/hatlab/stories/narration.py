@@ -21,9 +21,9 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from hatlab.core import keys
 from hatlab.core.facts import frozen
-from hatlab.core.story import Fact, Player, Story
+from hatlab.core.story import Fact, Player, Story, StoryView
 from hatlab.core.strategy import Strategy
-from hatlab.core.warden import Lot, PlayingWarden
+from hatlab.core.warden import Lot, PlayingWarden, size_of
 from hatlab.runtime.errors import InputError, brief, whole_number
 from hatlab.runtime.usercode import is_users
 from hatlab.stories.results import StoryEvent, StoryRun
@@ -32,6 +32,11 @@ T = TypeVar("T")
 
 _MOST_PRINTED = 2000
 Fall = Callable[[Lot], int]
+
+
+def at_random(me: StoryView) -> Hashable:
+    """Each player picks any of the options, all equally likely."""
+    return me.options[me.roll(size_of(me.options))]
 
 
 def by_chance(chance: random.Random) -> Fall:

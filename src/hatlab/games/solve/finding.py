@@ -56,11 +56,8 @@ class RuleFinder:
 
     def in_place_of(self, plan: Data) -> None:
         """After a name or a long table has been proved best, a little more search for a rule as good."""
-        wanted, is_named, rows = (
-            self.solving.options.wants_rule,
-            plan["form"] == "named",
-            plan.get("rows", ()),
-        )
+        wanted, is_named = self.solving.options.wants_rule, plan["form"] == "named"
+        rows = plan.get("rows", ())
         # One player's table is shown as a decision tree, which is short enough.
         is_long = len(rows) > _READABLE_ROWS and any(row[0] != rows[0][0] for row in rows)
         with self.state.within_limits():

@@ -20,7 +20,7 @@ POSITIONS = Limit("positions in the linear program for dice", 200_000)
 _MOST_TO_SOLVE_EXACTLY = 3_000  # unknowns
 _ZERO = 1e-9
 
-Row = dict[int, Fraction]
+Linear = dict[int, Fraction]
 """A linear expression: the coefficient of each variable."""
 
 
@@ -33,7 +33,7 @@ class SequenceProgram:
 
     def __init__(self, tree: Tree) -> None:
         self.tree, self.span, self.variables = tree, tree.most - tree.least or Fraction(1), 1
-        self.rows: list[Row] = [{0: Fraction(1)}]
+        self.rows: list[Linear] = [{0: Fraction(1)}]
         self.answers: dict[tuple[int, int], range] = {}  # the sequences that follow a sequence and a view
         sequences: list[dict[int, None]] = [{} for _ in tree.nodes]
         sequences[-1][0], positions = None, 0
@@ -42,7 +42,7 @@ class SequenceProgram:
             for sequence in own:
                 for child, onward in self._onward(node, sequence):
                     sequences[child][onward] = None
-        worths: dict[tuple[int, int], Row] = {}
+        worths: dict[tuple[int, int], Linear] = {}
         for number, (node, own) in enumerate(zip(tree.nodes, sequences, strict=True)):
             for sequence in own:
                 below = [worths[each] for each in self._onward(node, sequence)]
@@ -78,7 +78,7 @@ class SequenceProgram:
             self.rows.append(dict.fromkeys(self.answers[at], Fraction(1)) | {sequence: Fraction(-1)})
         return [*zip(node.children, self.answers[at], strict=True)]
 
-    def _worth(self, node: Leaf | Chance | Enemy | Ask, sequence: int, below: list[Row]) -> Row:
+    def _worth(self, node: Leaf | Chance | Enemy | Ask, sequence: int, below: list[Linear]) -> Linear:
         """The node's value, times the variable of the sequence."""
         if isinstance(node, Leaf):
             return {sequence: share} if (share := (node.score - self.tree.least) / self.span) else {}
@@ -110,7 +110,7 @@ def run(tree: Tree) -> Iterator[Mixed | Upper | None]:
     solved = linprog([-float(each) for each in gains], matrix, [*map(float, limits)], method="highs-ds")
     if not solved.success:
         return
-    columns: list[Row] = [{} for _ in range(size)]
+    columns: list[Linear] = [{} for _ in range(size)]
     for number, row in enumerate(rows):
         for variable, each in row.items():
             columns[variable][number] = each
@@ -123,8 +123,8 @@ def run(tree: Tree) -> Iterator[Mixed | Upper | None]:
 
 
 def _vertices(
-    near: Sequence[float], rows: Sequence[Row], limits: Sequence[Fraction], slacks: Sequence[float]
-) -> Iterator[Row]:
+    near: Sequence[float], rows: Sequence[Linear], limits: Sequence[Fraction], slacks: Sequence[float]
+) -> Iterator[Linear]:
     """Guesses at the exact vertex. The first is rounded, and the second solves the rows without slack."""
     support = [at for at, each in enumerate(near) if each > _ZERO]
     rounded = {at: Fraction(near[at]).limit_denominator(10**5) for at in support}
@@ -153,8 +153,8 @@ def _vertices(
     yield exact
 
 
-def _sum(rows: Sequence[Row], weights: Sequence[Fraction | int]) -> Row:
-    total: Row = defaultdict(Fraction)
+def _sum(rows: Sequence[Linear], weights: Sequence[Fraction | int]) -> Linear:
+    total: Linear = defaultdict(Fraction)
     for row, weight in zip(rows, weights, strict=True):
         for variable, each in row.items():
             total[variable] += weight * each

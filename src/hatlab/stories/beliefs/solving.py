@@ -6,6 +6,7 @@ strategy that wins with those needs no more. Against an enemy, scores are a ladd
 
 import json
 from collections.abc import Hashable
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -51,13 +52,10 @@ class BeliefSearch:
     @property
     def instance(self) -> StatesInstance | None:
         """It holds as much of the story as the bounds so far rest on."""
-        about = (
-            size_from(self.story.params),
-            False,
-            "expected-score" if self._scored else "win",
-            self._hostile,
-        )
-        return self._saved and StatesInstance(*about, rules_json=self._saved[1])
+        if not self._saved:
+            return None
+        about = StatesInstance.of(size_from(self.story.params), False, self._scored, self._hostile, None)
+        return replace(about, rules_json=self._saved[1])
 
     @cached_property
     def graph(self) -> StateGraph:

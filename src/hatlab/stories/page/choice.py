@@ -19,7 +19,7 @@ from hatlab.core.warden import size_of
 from hatlab.games.page.choice import Adapter, OfRules, OfStrategy, ScoreDetails
 from hatlab.runtime.errors import HatlabError, InputError
 from hatlab.stories.answers import digest
-from hatlab.stories.narration import ScriptedWarden, from_seed
+from hatlab.stories.narration import ScriptedWarden, at_random, from_seed
 from hatlab.stories.results import StoryRun, StoryScore
 from hatlab.stories.search.saved import strategy_of
 from hatlab.stories.search.schema import PLAN
@@ -79,11 +79,6 @@ def unsettled(puzzle: Puzzle) -> Story:
     """The story before its parameters are set, some of which may have no default."""
     story: Story = puzzle.maker.make(**dict.fromkeys(puzzle.parameters))
     return story
-
-
-def at_random(me: StoryView) -> Hashable:
-    """Each player picks any of the options, all equally likely."""
-    return me.options[me.roll(size_of(me.options))]
 
 
 def _loss(lots: tuple[int, ...] | None) -> dict[str, str] | None:

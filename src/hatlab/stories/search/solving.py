@@ -18,7 +18,6 @@ from typing import Any, Self
 from hatlab.core.sizes import size_from
 from hatlab.core.story import Story, changeable_story
 from hatlab.core.strategy import Strategy
-from hatlab.core.warden import size_of
 from hatlab.games.solve.odds import ViewTree
 from hatlab.games.solve.problem import Stage
 from hatlab.games.solve.results import Solution
@@ -33,6 +32,7 @@ from hatlab.search.turns import Pace, Steps, to_the_end
 from hatlab.stories.beliefs.expansion import STATES
 from hatlab.stories.beliefs.solving import BeliefSearch
 from hatlab.stories.family import Stories
+from hatlab.stories.narration import at_random
 from hatlab.stories.rehearsal import Rehearsal
 from hatlab.stories.replay import replay
 from hatlab.stories.results import StoryEvent, StoryScore
@@ -56,7 +56,6 @@ _FEW_ORDERS, _LEAST_GAIN = 200, 50
 
 _BOUND_SECONDS = 5
 _CHANCE = "pick", "shuffle"
-_AT_RANDOM = Strategy(lambda me: me.options[me.roll(size_of(me.options))])
 _FIRST_OPTION = Strategy(lambda me: me.options[0])
 
 
@@ -136,7 +135,7 @@ class StorySolving(TeamSolving[Story, StoryInstance]):
     @cached_property
     def _rehearsal(self) -> Rehearsal:
         """A few runs with random answers show bad input at once."""
-        return Rehearsal(self.rules, _AT_RANDOM).play_some()
+        return Rehearsal(self.rules, Strategy(at_random)).play_some()
 
     def _events(self, *actions: str) -> list[StoryEvent]:
         return [event for run in self._rehearsal.told_runs for event in run.events if event.action in actions]

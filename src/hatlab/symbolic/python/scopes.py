@@ -32,9 +32,7 @@ class Scope:
     names: frozenset[str]
     parent: Scope | None
     returns: list[PathEnd] = field(default_factory=list)
-    loops: list[tuple[list[PathEnd], list[PathEnd]]] = field(
-        default_factory=list
-    )  # the breaks, and the continues
+    loops: list[tuple[list[PathEnd], list[PathEnd]]] = field(default_factory=list)  # breaks, and continues
     first: str | None = None  # the argument that super() takes
     give: Callable[[Any], Any] = field(init=False)  # in a generator, what takes each item
 
